@@ -1,0 +1,117 @@
+#include "base/arena.h"
+
+#include <stdalign.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Precedes each allocation, and links it into its arena's ring. */
+typedef struct Header {
+    alignas(max_align_t) struct Header *newer;
+    struct Header *older;
+    void (*release)(void *);
+    size_t size;
+} Header;
+
+struct Arena {
+    Header ring;
+    char *spare; /* room for strings */
+    size_t spare_size, page_size;
+};
+
+enum { FIRST_PAGE = 256, LARGEST_PAGE = 64 << 10 };
+
+static size_t checked_size(size_t count, size_t size) {
+    size_t bytes;
+    if (__builtin_mul_overflow(count, size, &bytes) || bytes > SIZE_MAX / 4)
+        eh_fail_memory();
+    return bytes;
+}
+
+static void *adopt(Arena *arena, Header *header, size_t size) {
+    if (!header)
+        eh_fail_memory();
+    *header = (Header){.newer = header, .older = header, .size = size};
+    if (arena) {
+        header->newer = &arena->ring;
+        header->older = arena->ring.older;
+        header->newer->older = header->older->newer = header;
+    }
+    return header + 1;
+}
+
+void *eh_alloc(Arena *arena, size_t count, size_t size) {
+    size_t bytes = checked_size(count, size);
+    return adopt(arena, calloc(1, sizeof(Header) + bytes), bytes);
+}
+
+void *eh_alloc_resource(Arena *arena, size_t size, void (*release)(void *)) {
+    Header *header = (Header *)eh_alloc(arena, 1, size) - 1;
+    header->release = release;
+    return header + 1;
+}
+
+void *eh_reserve(Arena *arena, void *memory, size_t count, size_t size) {
+    size_t bytes = checked_size(count, size);
+    if (!memory)
+        return adopt(arena, malloc(sizeof(Header) + bytes), bytes);
+    Header *header = (Header *)memory - 1;
+    if (bytes <= header->size)
+        return memory;
+    bytes = EH_MAX(bytes, header->size + header->size / 2 + 64);
+    header = realloc(header, sizeof(Header) + bytes);
+    if (!header)
+        eh_fail_memory();
+    header->size = bytes;
+    header->newer->older = header->older->newer = header;
+    return header + 1;
+}
+
+static void destroy(Header *header) {
+    if (header->release)
+        header->release(header + 1);
+    free(header);
+}
+
+void eh_free(void *memory) {
+    if (!memory)
+        return;
+    Header *header = (Header *)memory - 1;
+    header->newer->older = header->older;
+    header->older->newer = header->newer;
+    destroy(header);
+}
+
+static void release_arena(void *memory) {
+    Arena *arena = memory;
+    for (Header *header = arena->ring.older, *older; header != &arena->ring; header = older) {
+        older = header->older;
+        destroy(header);
+    }
+}
+
+Arena *eh_arena(Arena *parent) {
+    Arena *arena = eh_alloc_resource(parent, sizeof *arena, release_arena);
+    arena->ring.newer = arena->ring.older = &arena->ring;
+    arena->page_size = FIRST_PAGE;
+    return arena;
+}
+
+char *eh_copy_bytes(Arena *arena, const char *bytes, size_t size) {
+    if (size >= arena->spare_size) {
+        arena->page_size = EH_MIN(2 * arena->page_size, (size_t)LARGEST_PAGE);
+        size_t room = EH_MAX(size + 1, arena->page_size);
+        arena->spare = eh_reserve(arena, NULL, room, 1);
+        arena->spare_size = room;
+    }
+    char *copy = arena->spare;
+    arena->spare += size + 1;
+    arena->spare_size -= size + 1;
+    if (size)
+        memcpy(copy, bytes, size);
+    copy[size] = '\0';
+    return copy;
+}
+
+char *eh_copy(Arena *arena, const char *text) {
+    return eh_copy_bytes(arena, text, strlen(text));
+}

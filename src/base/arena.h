@@ -1,0 +1,39 @@
+/* An arena owns memory and other resources, and releases them together, newest first. Allocation
+ * never returns NULL: it fails through eh_fail. One thread at a time may use an arena. */
+#pragma once
+
+#include "base/fail.h"
+
+#include <stddef.h>
+
+typedef struct Arena Arena;
+
+#define EH_LENGTH(array) (sizeof(array) / sizeof((array)[0]))
+#define EH_MIN(a, b) ((a) < (b) ? (a) : (b))
+#define EH_MAX(a, b) ((a) > (b) ? (a) : (b))
+
+/* An arena inside `parent`, or on its own if that is NULL. Release it with eh_free. */
+Arena *eh_arena(Arena *parent);
+
+/* Zeroed memory. */
+void *eh_alloc(Arena *arena, size_t count, size_t size);
+#define EH_NEW(arena, Type, count) ((Type *)eh_alloc(arena, count, sizeof(Type)))
+
+/* Zeroed memory that is passed to `release` before it is freed. Acquire the resource after this
+ * call, so that nothing can fail while it has no owner. */
+void *eh_alloc_resource(Arena *arena, size_t size, void (*release)(void *));
+
+/* Grows `memory`, which may be NULL, to hold at least `count` items. New bytes are not zeroed. */
+void *eh_reserve(Arena *arena, void *memory, size_t count, size_t size);
+#define EH_RESERVE(arena, array, count) ((array) = eh_reserve(arena, array, count, sizeof *(array)))
+
+/* Appends the last argument to a growing array. */
+#define EH_APPEND(arena, array, count, ...)                                                        \
+    (EH_RESERVE(arena, array, (count) + 1), (array)[count] = (__VA_ARGS__), (void)(count)++)
+
+/* Releases one allocation or arena early. NULL is allowed. */
+void eh_free(void *memory);
+
+/* A NUL-terminated copy, packed with others. It cannot be freed on its own. */
+char *eh_copy_bytes(Arena *arena, const char *bytes, size_t size);
+char *eh_copy(Arena *arena, const char *text);

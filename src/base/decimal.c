@@ -1,0 +1,169 @@
+#include "base/decimal.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+const double EH_POWERS_OF_TEN[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
+                                   1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
+                                   1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
+
+/* A tie between two doubles has at most 768 significant digits. */
+enum { MOST_DIGITS = 800, LARGEST_EXPONENT = 1 << 27 };
+
+/* digits * 10^exponent, without zeros at either end of the digits. */
+typedef struct Decimal {
+    char digits[MOST_DIGITS + EH_PADDING];
+    size_t count;
+    long exponent;
+    bool negative;
+} Decimal;
+
+static void add_digit(Decimal *number, char digit) {
+    if (number->count == MOST_DIGITS) {
+        number->exponent++;
+        if (digit != '0') /* all that matters this far out is that something follows */
+            number->digits[MOST_DIGITS - 1] = '1';
+    } else if (number->count || digit != '0')
+        number->digits[number->count++] = digit;
+}
+
+static bool is_thousands_group(const char *at, const char *end) {
+    return end - at >= 4 && eh_is_digit(at[1]) && eh_is_digit(at[2]) && eh_is_digit(at[3]) &&
+           (end - at == 4 || !eh_is_digit(at[4]));
+}
+
+/* Returns where the digits end, or NULL if there are none. */
+static const char *read_digits(const char *at, const char *end, NumberStyle style, Decimal *out) {
+    size_t seen = 0, run = 0;
+    for (; at < end; at++) {
+        if (eh_is_digit(*at)) {
+            add_digit(out, *at);
+            seen++, run++;
+        } else if (*at && *at == style.thousands && out->count && run <= 3 &&
+                   is_thousands_group(at, end))
+            run = 0;
+        else
+            break;
+    }
+    if (at < end && *at == style.point)
+        for (at++; at < end && eh_is_digit(*at); at++, seen++, out->exponent--)
+            add_digit(out, *at);
+    return seen ? at : NULL;
+}
+
+static const char *read_sign(const char *at, const char *end, bool *negative) {
+    static const char MINUS[] = "\u2212";
+    bool typeset = eh_starts_with((Span){at, (size_t)(end - at)}, MINUS);
+    *negative = typeset || (at < end && *at == '-');
+    return at + (typeset ? strlen(MINUS) : *negative || (at < end && *at == '+'));
+}
+
+static bool read_decimal(Span text, NumberStyle style, Decimal *out) {
+    const char *end = text.data + text.size;
+    out->count = 0;
+    out->exponent = 0;
+    const char *at = read_digits(read_sign(text.data, end, &out->negative), end, style, out);
+    if (at && at < end && eh_lower(*at) == 'e') {
+        bool negative;
+        long power = 0;
+        const char *first = at = read_sign(at + 1, end, &negative);
+        for (; at < end && eh_is_digit(*at); at++)
+            power = EH_MIN(power * 10 + (*at - '0'), (long)LARGEST_EXPONENT);
+        if (at == first)
+            return false;
+        out->exponent += negative ? -power : power;
+    }
+    for (; out->count && out->digits[out->count - 1] == '0'; out->count--)
+        out->exponent++;
+    memset(out->digits + out->count, 0, 16);
+    return at == end;
+}
+
+static double to_double(Decimal *number) {
+    if (number->count <= 18 && number->exponent <= 0 && number->exponent >= -EH_EXACT_POWERS) {
+        uint64_t digits = 0;
+        eh_take_digits(number->digits, &digits);
+        double quick = eh_scale_down(digits, (size_t)-number->exponent);
+        if (!isnan(quick))
+            return quick;
+    }
+    snprintf(number->digits + number->count, EH_PADDING, "0e%ld", number->exponent - 1);
+    return strtod(number->digits, NULL);
+}
+
+double eh_parse_number(Span text, NumberStyle style) {
+    Decimal number;
+    text = eh_trim(text);
+    if (read_decimal(text, style, &number))
+        return number.negative ? -to_double(&number) : to_double(&number);
+    const char *end = text.data + text.size, *word = read_sign(text.data, end, &number.negative);
+    Span rest = {word, (size_t)(end - word)};
+    if (eh_matches(rest, "inf") || eh_matches(rest, "infinity"))
+        return number.negative ? -INFINITY : INFINITY;
+    return NAN;
+}
+
+bool eh_has_leading_zero(const char *text) {
+    text += *text == '-' || *text == '+';
+    return text[0] == '0' && eh_is_digit(text[1]);
+}
+
+const char *eh_canonical_number(Arena *arena, const char *text, NumberStyle style, bool *whole) {
+    Decimal number;
+    if (eh_has_leading_zero(text) || !read_decimal(eh_span(text), style, &number))
+        return NULL;
+    *whole = !number.count || number.exponent >= 0;
+    if (!number.count)
+        return "0";
+    char exponent[EH_NUMBER_SIZE];
+    size_t size = eh_print_fixed(exponent, number.exponent, 0, '.');
+    number.digits[number.count] = number.negative ? 'n' : 'e';
+    memcpy(number.digits + number.count + 1, exponent, size);
+    char *key = eh_copy_bytes(arena, number.digits, number.count + 2 + size);
+    key[number.count + 1 + size] = 'N'; /* no folded text holds a capital */
+    return key;
+}
+
+char *eh_print_shortest(char buffer[EH_NUMBER_SIZE], double number) {
+    if (number == rint(number) && fabs(number) < 1e15) {
+        eh_print_fixed(buffer, (int64_t)number, 0, '.');
+        return buffer;
+    }
+    for (int digits = 15; digits <= 17; digits++) {
+        snprintf(buffer, EH_NUMBER_SIZE, "%.*g", digits, number);
+        if (digits == 17 || eh_parse_number(eh_span(buffer), EH_PLAIN_NUMBERS) == number)
+            break;
+    }
+    return buffer;
+}
+
+/* Writes exactly eight digits. */
+static void print_eight(char *out, uint64_t value) {
+    uint64_t halves = value / 10000 | (value % 10000) << 32;
+    uint64_t hundreds = (halves * 10486 >> 20) & 0x0000007f0000007f;
+    uint64_t pairs = hundreds | (halves - 100 * hundreds) << 16;
+    uint64_t tens = (pairs * 103 >> 10) & 0x000f000f000f000f;
+    uint64_t digits = (tens | (pairs - 10 * tens) << 8) + 0x3030303030303030;
+    memcpy(out, &digits, sizeof digits);
+}
+
+size_t eh_print_fixed(char buffer[EH_NUMBER_SIZE], int64_t units, int places, char point) {
+    enum { DIGITS = 24 };
+    char digits[2 * DIGITS] = {0}, *out = buffer;
+    uint64_t size = units < 0 ? -(uint64_t)units : (uint64_t)units;
+    print_eight(digits, size / 10000000000000000);
+    print_eight(digits + 8, size / 100000000 % 100000000);
+    print_eight(digits + 16, size % 100000000);
+    int first = 0, fraction = DIGITS - places;
+    while (first < fraction - 1 && digits[first] == '0')
+        first++;
+    *out = '-';
+    out += units < 0;
+    memcpy(out, digits + first, DIGITS);
+    out += fraction - first;
+    *out = point;
+    out += places > 0;
+    memcpy(out, digits + fraction, DIGITS);
+    out[places] = '\0';
+    return (size_t)(out + places - buffer);
+}

@@ -1,0 +1,16 @@
+/* Failure unwinds to the nearest eh_try on the same thread. Every resource belongs to an arena,
+ * so the code in between has nothing to clean up. */
+#pragma once
+
+#include "evenhand.h"
+
+#define EH_PRINTF(at, first) __attribute__((format(printf, at, first)))
+
+/* Runs `work` in the C locale. Returns false, with `error` filled, if it failed. */
+bool eh_try(void (*work)(void *), void *context, eh_error *error);
+
+EH_PRINTF(2, 3) _Noreturn void eh_fail(eh_status status, const char *format, ...);
+/* Fails with "cannot ACTION NAME" and the reason in errno. */
+_Noreturn void eh_fail_system(const char *action, const char *name);
+_Noreturn void eh_fail_memory(void);
+_Noreturn void eh_rethrow(const eh_error *error);

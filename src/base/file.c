@@ -1,0 +1,188 @@
+#include "base/file.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { COPY_SIZE = 256 << 10, MOST_LINKS = 32 };
+
+static void close_file(void *memory) {
+    File *file = memory;
+    if (file->descriptor >= 0)
+        close(file->descriptor);
+}
+
+static File *new_file(Arena *arena, const char *name) {
+    File *file = eh_alloc_resource(arena, sizeof *file, close_file);
+    *file = (File){-1, name};
+    return file;
+}
+
+File *eh_open_for_reading(Arena *arena, const char *path) {
+    bool standard = eh_same(path, "-");
+    File *file = new_file(arena, standard ? "standard input" : path);
+    file->descriptor =
+        standard ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0) : open(path, O_RDONLY | O_CLOEXEC);
+    if (file->descriptor < 0)
+        eh_fail_system("open", file->name);
+    return file;
+}
+
+static File *open_nameless(Arena *arena, const char *folder, const char *name) {
+    File *file = new_file(arena, name);
+#ifdef O_TMPFILE
+    file->descriptor = open(folder, O_TMPFILE | O_RDWR | O_CLOEXEC, 0666);
+#endif
+    if (file->descriptor < 0) {
+        char *pattern = eh_copy(arena, eh_format(arena, "%s/.evenhand-XXXXXX", folder));
+        file->descriptor = mkostemp(pattern, O_CLOEXEC);
+        if (file->descriptor < 0)
+            eh_fail_system("write", name);
+        unlink(pattern);
+    }
+    return file;
+}
+
+static const char *temporary_folder(void) {
+    const char *folder = getenv("TMPDIR");
+    return folder && *folder ? folder : "/tmp";
+}
+
+File *eh_open_temporary(Arena *arena) {
+    const char *folder = temporary_folder();
+    return open_nameless(arena, folder, eh_format(arena, "a temporary file in %s", folder));
+}
+
+size_t eh_read_file(const File *file, char *buffer, size_t size, int64_t offset) {
+    size_t done = 0;
+    while (done < size) {
+        ssize_t got = offset < 0 ? read(file->descriptor, buffer + done, size - done)
+                                 : pread(file->descriptor, buffer + done, size - done,
+                                         (off_t)offset + (off_t)done);
+        if (got == 0)
+            break;
+        if (got < 0 && errno != EINTR)
+            eh_fail_system("read", file->name);
+        done += got > 0 ? (size_t)got : 0;
+    }
+    return done;
+}
+
+void eh_write_file(const File *file, const void *bytes, size_t size) {
+    for (size_t done = 0; done < size;) {
+        ssize_t put = write(file->descriptor, (const char *)bytes + done, size - done);
+        if (put < 0 && errno != EINTR)
+            eh_fail_system("write", file->name);
+        done += put > 0 ? (size_t)put : 0;
+    }
+}
+
+void eh_copy_file(Arena *arena, const File *from, const File *to) {
+    char *buffer = eh_reserve(arena, NULL, COPY_SIZE, 1);
+    for (size_t done = 0, got; (got = eh_read_file(from, buffer, COPY_SIZE, (int64_t)done));
+         done += got)
+        eh_write_file(to, buffer, got);
+    eh_free(buffer);
+}
+
+static const char *folder_of(Arena *arena, const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash ? eh_copy_bytes(arena, path, (size_t)(slash - path) + 1) : "./";
+}
+
+/* Where a chain of symbolic links leads, so that the file is replaced and not the link. */
+static const char *follow_links(Arena *arena, const char *path) {
+    char target[PATH_MAX];
+    ssize_t size;
+    for (int i = 0; i < MOST_LINKS && (size = readlink(path, target, sizeof target)) > 0; i++)
+        path = eh_format(arena, "%s%.*s", *target == '/' ? "" : folder_of(arena, path), (int)size,
+                         target);
+    return path;
+}
+
+static void refuse_inputs(const char *path, const struct stat *target, Strings inputs) {
+    for (size_t i = 0; i < inputs.count; i++) {
+        struct stat input;
+        const char *name = inputs.items[i];
+        if ((eh_same(name, "-") ? fstat(STDIN_FILENO, &input) : stat(name, &input)) == 0 &&
+            input.st_dev == target->st_dev && input.st_ino == target->st_ino)
+            eh_fail(EH_ERROR_USAGE,
+                    "%s is an input, so it is not overwritten; give -o another path", path);
+    }
+}
+
+File *eh_open_draft(Arena *arena, const char *path, Strings inputs) {
+    struct stat target;
+    bool exists = stat(path, &target) == 0;
+    if (exists && S_ISDIR(target.st_mode))
+        eh_fail(EH_ERROR_USAGE, "%s is a directory; give -o the path of a file", path);
+    if (exists && !S_ISREG(target.st_mode))
+        return open_nameless(arena, temporary_folder(), path);
+    if (exists)
+        refuse_inputs(path, &target, inputs);
+    return open_nameless(arena, folder_of(arena, follow_links(arena, path)), path);
+}
+
+/* While a draft has a temporary name, signals wait, and a failure removes it. */
+typedef struct Staging {
+    const char *path;
+    sigset_t signals;
+} Staging;
+
+static void end_staging(void *memory) {
+    Staging *staging = memory;
+    if (staging->path)
+        unlink(staging->path);
+    pthread_sigmask(SIG_SETMASK, &staging->signals, NULL);
+}
+
+static File *open_for_writing(Arena *arena, const char *path, const char *name, int flags) {
+    File *file = new_file(arena, name);
+    file->descriptor = open(path, O_WRONLY | O_CLOEXEC | flags, 0666);
+    if (file->descriptor < 0)
+        eh_fail_system("write", name);
+    return file;
+}
+
+static void replace(Arena *arena, const File *draft, const struct stat *old) {
+    const char *target = follow_links(arena, draft->name);
+    const char *staged = eh_format(arena, "%s.evenhand-%ld-%d", folder_of(arena, target),
+                                   (long)getpid(), draft->descriptor);
+    const char *handle = eh_format(arena, "/proc/self/fd/%d", draft->descriptor);
+    Staging *staging = eh_alloc_resource(arena, sizeof *staging, end_staging);
+    sigset_t all;
+    sigfillset(&all);
+    pthread_sigmask(SIG_BLOCK, &all, &staging->signals);
+    if (old)
+        fchmod(draft->descriptor, old->st_mode & 0777);
+    if (linkat(AT_FDCWD, handle, AT_FDCWD, staged, AT_SYMLINK_FOLLOW) == 0)
+        staging->path = staged;
+    else {
+        File *copy = open_for_writing(arena, staged, draft->name, O_CREAT | O_EXCL);
+        staging->path = staged;
+        if (old)
+            fchmod(copy->descriptor, old->st_mode & 0777);
+        eh_copy_file(arena, draft, copy);
+        if (fsync(copy->descriptor) != 0)
+            eh_fail_system("write", draft->name);
+    }
+    if (rename(staged, target) != 0)
+        eh_fail_system("write", draft->name);
+    staging->path = NULL;
+}
+
+void eh_publish(Arena *arena, const File *draft) {
+    Arena *scratch = eh_arena(arena);
+    struct stat old;
+    bool exists = stat(draft->name, &old) == 0;
+    if (exists && !S_ISREG(old.st_mode)) /* a pipe or device cannot be replaced */
+        eh_copy_file(scratch, draft, open_for_writing(scratch, draft->name, draft->name, 0));
+    else
+        replace(scratch, draft, exists ? &old : NULL);
+    eh_free(scratch);
+}

@@ -1,0 +1,146 @@
+/* What the scanner needs of an instruction set: 64 bytes to bitmasks, and bitmasks to positions.
+ * The functions that write positions may write up to 64 entries past those that count. */
+#pragma once
+
+#include <stdint.h>
+#include <string.h>
+
+static inline unsigned eh_bit_count(uint64_t mask) {
+    return (unsigned)__builtin_popcountll(mask);
+}
+
+/* Any value for an empty mask. */
+static inline unsigned eh_lowest_bit(uint64_t mask) {
+#ifdef __BMI__
+    return mask ? (unsigned)__builtin_ctzll(mask) : 64;
+#else
+    return (unsigned)__builtin_ctzll(mask | 1ULL << 63);
+#endif
+}
+
+#if defined(EH_ISA_AVX512)
+#include <immintrin.h>
+
+typedef __m512i Block;
+
+static inline Block eh_block(const char *at) {
+    return _mm512_loadu_si512(at);
+}
+
+static inline uint64_t eh_block_find(Block block, char byte) {
+    return _mm512_cmpeq_epi8_mask(block, _mm512_set1_epi8(byte));
+}
+
+#elif defined(EH_ISA_AVX2)
+#include <immintrin.h>
+
+typedef struct Block {
+    __m256i low, high;
+} Block;
+
+static inline Block eh_block(const char *at) {
+    return (Block){_mm256_loadu_si256((const void *)at),
+                   _mm256_loadu_si256((const void *)(at + 32))};
+}
+
+static inline uint64_t eh_block_find(Block block, char byte) {
+    __m256i wanted = _mm256_set1_epi8(byte);
+    uint64_t low = (uint32_t)_mm256_movemask_epi8(_mm256_cmpeq_epi8(block.low, wanted));
+    uint64_t high = (uint32_t)_mm256_movemask_epi8(_mm256_cmpeq_epi8(block.high, wanted));
+    return low | high << 32;
+}
+
+#elif defined(EH_ISA_NEON)
+#include <arm_neon.h>
+
+typedef uint8x16x4_t Block;
+
+static inline Block eh_block(const char *at) {
+    return vld1q_u8_x4((const uint8_t *)at);
+}
+
+static inline uint64_t eh_block_find(Block block, char byte) {
+    uint8x16_t bits = vreinterpretq_u8_u64(vdupq_n_u64(0x8040201008040201)), found[4];
+    for (int i = 0; i < 4; i++)
+        found[i] = vandq_u8(vceqq_u8(block.val[i], vdupq_n_u8((uint8_t)byte)), bits);
+    uint8x16_t sums = vpaddq_u8(vpaddq_u8(found[0], found[1]), vpaddq_u8(found[2], found[3]));
+    return vgetq_lane_u64(vreinterpretq_u64_u8(vpaddq_u8(sums, sums)), 0);
+}
+
+#else
+
+typedef struct Block {
+    uint64_t words[8];
+} Block;
+
+static inline Block eh_block(const char *at) {
+    Block block;
+    memcpy(&block, at, sizeof block);
+    return block;
+}
+
+static inline uint64_t eh_block_find(Block block, char byte) {
+    const uint64_t low_bits = 0x7f7f7f7f7f7f7f7f;
+    uint64_t mask = 0;
+    for (int i = 0; i < 8; i++) {
+        uint64_t difference = block.words[i] ^ (uint8_t)byte * 0x0101010101010101U;
+        uint64_t zeros = ~(((difference & low_bits) + low_bits) | difference | low_bits);
+        mask |= (zeros * 0x0002040810204081 >> 56) << 8 * i;
+    }
+    return mask;
+}
+
+#endif
+
+/* Bit i becomes the parity of bits 0 to i. */
+static inline uint64_t eh_prefix_xor(uint64_t mask) {
+#if defined(EH_ISA_AVX512) || defined(EH_ISA_AVX2)
+    return (uint64_t)_mm_cvtsi128_si64(
+        _mm_clmulepi64_si128(_mm_cvtsi64_si128((long long)mask), _mm_set1_epi8(-1), 0));
+#else
+    for (int shift = 1; shift < 64; shift *= 2)
+        mask ^= mask << shift;
+    return mask;
+#endif
+}
+
+/* Writes base + the position of each set bit. */
+static inline void eh_write_positions(uint32_t *out, uint64_t mask, uint32_t base) {
+    unsigned count = eh_bit_count(mask);
+#if defined(EH_ISA_AVX512)
+    __m512i order = _mm512_set_epi64(0x3f3e3d3c3b3a3938, 0x3736353433323130, 0x2f2e2d2c2b2a2928,
+                                     0x2726252423222120, 0x1f1e1d1c1b1a1918, 0x1716151413121110,
+                                     0x0f0e0d0c0b0a0908, 0x0706050403020100);
+    __m512i packed = _mm512_mask_compress_epi8(order, mask, order);
+    for (unsigned done = 0;; done += 16, packed = _mm512_alignr_epi32(packed, packed, 4)) {
+        __m512i wide = _mm512_cvtepu8_epi32(_mm512_castsi512_si128(packed));
+        _mm512_storeu_si512(out + done, _mm512_add_epi32(wide, _mm512_set1_epi32((int)base)));
+        if (__builtin_expect(count <= done + 16, 1))
+            break;
+    }
+#else
+    /* Fixed runs, whatever the count, keep the branches predictable. */
+    for (unsigned done = 0;; done += 12) {
+#pragma GCC unroll 12
+        for (unsigned i = 0; i < 12; i++, mask &= mask - 1) {
+            uint32_t position = base + eh_lowest_bit(mask);
+            __asm__("" : "+r"(position)); /* gathering these into vectors is slower */
+            out[done + i] = position;
+        }
+        if (count <= done + 12)
+            break;
+    }
+#endif
+}
+
+/* For each bit of `chosen`, writes base + how many bits of `all` lie below it. */
+static inline void eh_write_ranks(uint32_t *out, uint64_t chosen, uint64_t all, uint32_t base) {
+#if defined(EH_ISA_AVX512)
+    eh_write_positions(out, _pext_u64(chosen, all), base);
+#else
+    do {
+        for (int i = 0; i < 2; i++, chosen &= chosen - 1)
+            *out++ = base + eh_bit_count(all & ~chosen & (chosen - 1));
+    } while (chosen);
+#endif
+}

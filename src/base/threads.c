@@ -1,0 +1,111 @@
+#include "base/threads.h"
+
+#include <pthread.h>
+#include <sched.h>
+#include <stdatomic.h>
+#include <time.h>
+#include <unistd.h>
+
+enum { STACK_SIZE = 2 << 20 };
+static const double PROGRESS_INTERVAL = 0.05;
+
+size_t eh_usable_cores(void) {
+#ifdef __linux__
+    cpu_set_t allowed;
+    if (sched_getaffinity(0, sizeof allowed, &allowed) == 0)
+        return (size_t)EH_MIN(CPU_COUNT(&allowed), EH_MOST_THREADS);
+#endif
+    long online = sysconf(_SC_NPROCESSORS_ONLN);
+    return online < 1 ? 1 : (size_t)EH_MIN(online, EH_MOST_THREADS);
+}
+
+void eh_report_progress(Machine *machine, double done) {
+    if (!machine->progress)
+        return;
+    struct timespec clock;
+    clock_gettime(CLOCK_MONOTONIC, &clock);
+    double now = (double)clock.tv_sec + (double)clock.tv_nsec * 1e-9;
+    if (now - machine->last_report < PROGRESS_INTERVAL)
+        return;
+    machine->last_report = now;
+    if (!machine->progress(machine->progress_context, done))
+        eh_fail(EH_ERROR_CANCELLED, "cancelled");
+}
+
+typedef struct Thread {
+    pthread_t handle;
+    void (*work)(void *, size_t);
+    void *context;
+    size_t number;
+} Thread;
+
+static void *thread_main(void *argument) {
+    Thread *thread = argument;
+    thread->work(thread->context, thread->number);
+    return NULL;
+}
+
+void eh_run_threads(size_t count, void (*work)(void *, size_t), void *context) {
+    Thread threads[EH_MOST_THREADS];
+    size_t started = 1;
+    pthread_attr_t attributes;
+    if (count > 1 && pthread_attr_init(&attributes) == 0) {
+        pthread_attr_setstacksize(&attributes, STACK_SIZE);
+        for (; started < count; started++) {
+            Thread *thread = &threads[started];
+            *thread = (Thread){.work = work, .context = context, .number = started};
+            if (pthread_create(&thread->handle, &attributes, thread_main, thread) != 0)
+                break;
+        }
+        pthread_attr_destroy(&attributes);
+    }
+    work(context, 0);
+    while (--started)
+        pthread_join(threads[started].handle, NULL);
+}
+
+typedef struct Loop {
+    Machine *machine;
+    size_t count, step;
+    RangeWork *work;
+    void *context;
+    atomic_size_t next;
+    atomic_bool failed;
+    eh_error error; /* of the first thread to fail */
+} Loop;
+
+typedef struct Runner {
+    Loop *loop;
+    size_t thread;
+    Arena *scratch;
+} Runner;
+
+static void take_ranges(void *context) {
+    Runner *runner = context;
+    Loop *loop = runner->loop;
+    for (size_t from;
+         !loop->failed && (from = atomic_fetch_add(&loop->next, loop->step)) < loop->count;) {
+        runner->scratch = eh_arena(NULL);
+        loop->work(loop->context, runner->scratch, from, EH_MIN(from + loop->step, loop->count));
+        eh_free(runner->scratch);
+        runner->scratch = NULL;
+        if (runner->thread == 0)
+            eh_report_progress(loop->machine, (double)from / (double)loop->count);
+    }
+}
+
+static void run_loop(void *context, size_t thread) {
+    Runner runner = {context, thread, NULL};
+    eh_error error;
+    if (!eh_try(take_ranges, &runner, &error) && !atomic_exchange(&runner.loop->failed, true))
+        runner.loop->error = error;
+    eh_free(runner.scratch);
+}
+
+void eh_parallel_for(Machine *machine, size_t count, size_t step, RangeWork *work, void *context) {
+    Loop loop = {
+        .machine = machine, .count = count, .step = step, .work = work, .context = context};
+    eh_run_threads(EH_MIN(machine->threads, (count + step - 1) / step), run_loop, &loop);
+    if (loop.failed)
+        eh_rethrow(&loop.error);
+}

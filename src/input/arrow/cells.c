@@ -1,0 +1,229 @@
+/* One column of a slice, to codes or numbers. Each common layout has a tight loop for the cells
+ * that it has seen before; all else goes through the cell's text. */
+#include "input/arrow/arrow.h"
+
+#define ALWAYS_INLINE static inline __attribute__((always_inline))
+
+static Span text_at(ArrowCells cells, size_t row, char buffer[EH_ARROW_TEXT_SIZE]) {
+    size_t at = cells.offset + row;
+    if (!cells.index_width)
+        return eh_arrow_text(cells.type, cells.array, at, buffer);
+    const void *validity = eh_arrow_validity(cells.array);
+    if (validity && !eh_arrow_bit(validity, at))
+        return eh_span("");
+    const struct ArrowArray *values = cells.array->dictionary;
+    size_t entry = eh_arrow_word(cells.array->buffers[1], cells.index_width, at);
+    return eh_arrow_text(cells.type, values, (size_t)values->offset + entry, buffer);
+}
+
+static uint32_t code_by_text(Worker *worker, Column *column, ArrowCells cells, size_t row) {
+    char buffer[EH_ARROW_TEXT_SIZE];
+    Span text = text_at(cells, row, buffer);
+    return eh_column_code(worker, row, column, text, text);
+}
+
+static bool is_string(ArrowType type) {
+    return type.kind == ARROW_STRING || type.kind == ARROW_VIEW;
+}
+
+static bool is_number(ArrowType type) {
+    return type.kind == ARROW_SIGNED || type.kind == ARROW_UNSIGNED || type.kind == ARROW_FLOAT;
+}
+
+static bool is_word(ArrowType type) {
+    return is_number(type) || type.kind == ARROW_DATE || type.kind == ARROW_BOOLEAN;
+}
+
+/* Each of these fills rows from `row` on, and returns the first that it could not. */
+
+ALWAYS_INLINE size_t known_words(Column *column, ArrowCells cells, size_t row, size_t width) {
+    Slots slots = column->raw.slots;
+    const void *values = cells.array->buffers[1], *validity = eh_arrow_validity(cells.array);
+    uint32_t *codes = column->codes, first_code = column->first_code;
+    for (; row < cells.rows; row++) {
+        size_t at = cells.offset + row;
+        Tag tag = eh_word_tag(width ? eh_arrow_word(values, width, at) : eh_arrow_bit(values, at));
+        uint32_t id = eh_find_short(
+            slots, validity && !eh_arrow_bit(validity, at) ? (Tag){0, EH_TAG_PARTS[0][2]} : tag);
+        if (id == EH_NONE)
+            break;
+        codes[row] = id + first_code;
+    }
+    return row;
+}
+
+ALWAYS_INLINE size_t known_strings(Column *column, ArrowCells cells, size_t row, size_t width) {
+    Slots slots = column->raw.slots;
+    const void *offsets = cells.array->buffers[1], *validity = eh_arrow_validity(cells.array);
+    const char *data = cells.array->buffers[2];
+    size_t readable =
+        eh_arrow_word(offsets, width, (size_t)(cells.array->offset + cells.array->length));
+    uint32_t *codes = column->codes, first_code = column->first_code;
+    for (; row < cells.rows; row++) {
+        size_t at = cells.offset + row, start = eh_arrow_word(offsets, width, at);
+        size_t size = eh_arrow_word(offsets, width, at + 1) - start;
+        if (start + 16 > readable)
+            break;
+        size = validity && !eh_arrow_bit(validity, at) ? 0 : size;
+        uint32_t id = eh_find_padded(&column->raw, slots, (Span){data + start, size});
+        if (id == EH_NONE)
+            break;
+        codes[row] = id + first_code;
+    }
+    return row;
+}
+
+static size_t known_views(Column *column, ArrowCells cells, size_t row) {
+    enum { VIEW = 16, INLINE = 12 };
+    Slots slots = column->raw.slots;
+    const char *views = cells.array->buffers[1];
+    const void *validity = eh_arrow_validity(cells.array);
+    uint32_t *codes = column->codes, first_code = column->first_code;
+    for (; row < cells.rows; row++) {
+        size_t at = cells.offset + row;
+        const char *view = views + at * VIEW;
+        uint64_t size = validity && !eh_arrow_bit(validity, at) ? 0 : eh_arrow_word(view, 4, 0);
+        uint32_t id;
+        if (__builtin_expect(size - 1 < INLINE, 1)) /* Arrow pads these with zeros */
+            id = eh_find_short(
+                slots, (Tag){eh_load64(view + 4), eh_arrow_word(view, 4, 3) | (size + 1) << 56});
+        else
+            id = eh_interner_find(&column->raw, size ? eh_arrow_string(cells.type, cells.array, at)
+                                                     : eh_span(""));
+        if (id == EH_NONE)
+            break;
+        codes[row] = id + first_code;
+    }
+    return row;
+}
+
+ALWAYS_INLINE size_t known_entries(Column *column, ArrowCells cells, size_t row, size_t width,
+                                   const uint32_t *entries) {
+    const void *indexes = cells.array->buffers[1], *validity = eh_arrow_validity(cells.array);
+    size_t null_entry = (size_t)cells.array->dictionary->length;
+    uint32_t *codes = column->codes;
+    for (; row < cells.rows; row++) {
+        size_t at = cells.offset + row, entry = eh_arrow_word(indexes, width, at);
+        uint32_t code = entries[validity && !eh_arrow_bit(validity, at) ? null_entry : entry];
+        if (code == EH_NONE)
+            break;
+        codes[row] = code;
+    }
+    return row;
+}
+
+static size_t known_cells(Column *column, ArrowCells cells, size_t row, const uint32_t *entries) {
+    if (cells.index_width)
+        return cells.index_width == 4 ? known_entries(column, cells, row, 4, entries)
+               : cells.index_width == 1
+                   ? known_entries(column, cells, row, 1, entries)
+                   : known_entries(column, cells, row, cells.index_width, entries);
+    if (cells.type.kind == ARROW_VIEW)
+        return known_views(column, cells, row);
+    if (cells.type.kind == ARROW_STRING)
+        return cells.type.width == 4 ? known_strings(column, cells, row, 4)
+                                     : known_strings(column, cells, row, 8);
+    if (!is_word(cells.type))
+        return row;
+    return cells.type.width == 8   ? known_words(column, cells, row, 8)
+           : cells.type.width == 4 ? known_words(column, cells, row, 4)
+                                   : known_words(column, cells, row, cells.type.width);
+}
+
+static uint32_t learn(Worker *worker, Column *column, ArrowCells cells, size_t row,
+                      uint32_t *entries) {
+    const void *validity =
+        cells.type.kind == ARROW_NULL && !cells.index_width ? NULL : eh_arrow_validity(cells.array);
+    size_t at = cells.offset + row;
+    bool is_null = validity && !eh_arrow_bit(validity, at);
+    if (cells.index_width) {
+        size_t entry = is_null ? (size_t)cells.array->dictionary->length
+                               : eh_arrow_word(cells.array->buffers[1], cells.index_width, at);
+        return entries[entry] = code_by_text(worker, column, cells, row);
+    }
+    if (is_null || !is_word(cells.type))
+        return code_by_text(worker, column, cells, row);
+    char buffer[EH_ARROW_TEXT_SIZE];
+    uint64_t word = cells.type.width ? eh_arrow_word(cells.array->buffers[1], cells.type.width, at)
+                                     : eh_arrow_bit(cells.array->buffers[1], at);
+    return eh_column_learn(worker, row, column, (Span){(const char *)&word, sizeof word},
+                           text_at(cells, row, buffer));
+}
+
+static uint32_t *entry_codes(Worker *worker, const Column *column, ArrowCells cells,
+                             ArrowDictionary *dictionary) {
+    if (cells.index_width &&
+        (dictionary->batch_number != cells.batch_number || dictionary->resets != column->resets)) {
+        size_t count = (size_t)cells.array->dictionary->length + 1; /* and one for null */
+        EH_RESERVE(worker->arena, dictionary->codes, count);
+        memset(dictionary->codes, 0xff, count * sizeof *dictionary->codes);
+        dictionary->batch_number = cells.batch_number;
+        dictionary->resets = column->resets;
+    }
+    return dictionary->codes;
+}
+
+/* Leaves NaN where a cell needs a closer look. */
+static void copy_numbers(double *numbers, ArrowCells cells) {
+    const void *values = cells.array->buffers[1], *validity = eh_arrow_validity(cells.array);
+    size_t width = cells.type.width;
+    if (cells.type.kind == ARROW_FLOAT && width == 8)
+        memcpy(numbers, (const char *)values + cells.offset * width, cells.rows * width);
+    else if (cells.type.kind == ARROW_SIGNED)
+        for (size_t row = 0; row < cells.rows; row++)
+            numbers[row] =
+                (double)eh_arrow_signed(eh_arrow_word(values, width, cells.offset + row), width);
+    else
+        for (size_t row = 0; row < cells.rows; row++)
+            numbers[row] =
+                eh_arrow_number(cells.type, eh_arrow_word(values, width, cells.offset + row));
+    for (size_t row = 0; validity && row < cells.rows; row++)
+        numbers[row] = eh_arrow_bit(validity, cells.offset + row) ? numbers[row] : NAN;
+}
+
+static void fill_numbers(Worker *worker, Column *column, ArrowCells cells) {
+    const Missing missing = worker->dataset->missing;
+    const double *numbers = column->numbers;
+    bool copied = is_number(cells.type) && !cells.index_width;
+    if (copied)
+        copy_numbers(column->numbers, cells);
+    memset(column->codes, 0, cells.rows * sizeof *column->codes);
+    for (size_t row = 0; row < cells.rows; row++) {
+        char buffer[EH_ARROW_TEXT_SIZE];
+        if (!copied || isnan(numbers[row]) || eh_is_missing_number(&missing, numbers[row]))
+            eh_column_parse(worker, row, column, text_at(cells, row, buffer));
+    }
+}
+
+void eh_arrow_fill(Worker *worker, Column *column, ArrowCells cells, ArrowDictionary *dictionary) {
+    bool by_word = is_word(cells.type) && !cells.index_width && !column->numeric;
+    eh_column_expect(column, is_string(cells.type) ? RAW_TEXT
+                             : by_word ? RAW_WORD + (int)(cells.type.width * 16 + cells.type.kind)
+                                       : RAW_PRINTED);
+    if (column->numeric) {
+        fill_numbers(worker, column, cells);
+        return;
+    }
+    uint32_t *entries = entry_codes(worker, column, cells, dictionary);
+    for (size_t row = 0; (row = known_cells(column, cells, row, entries)) < cells.rows; row++)
+        column->codes[row] = learn(worker, column, cells, row, entries);
+}
+
+void eh_arrow_fill_missing(Worker *worker, Column *column, const char *name, ArrowCells cells) {
+    bool direct = is_number(cells.type) && !cells.index_width;
+    const void *validity = direct ? eh_arrow_validity(cells.array) : NULL;
+    for (size_t row = 0; row < cells.rows; row++) {
+        size_t at = cells.offset + row;
+        if (column->codes[row])
+            continue;
+        if (direct && (!validity || eh_arrow_bit(validity, at))) {
+            uint64_t word = eh_arrow_word(cells.array->buffers[1], cells.type.width, at);
+            double number = eh_arrow_number(cells.type, word);
+            if (!isnan(number) && !eh_is_missing_number(&worker->dataset->missing, number))
+                continue;
+        }
+        char buffer[EH_ARROW_TEXT_SIZE];
+        column->codes[row] =
+            eh_column_code_missing(worker, column, name, text_at(cells, row, buffer));
+    }
+}

@@ -1,0 +1,145 @@
+/* A column's dictionary: the rules for text, numbers and missing cells run here, once for each
+ * distinct spelling. */
+#include "input/source.h"
+
+#include "base/unicode.h"
+#include "base/words.h"
+
+enum { MOST_VALUE_BYTES = 128 << 20 };
+
+void eh_column_start(Column *column, Arena *arena, const Want *want, const char *name) {
+    *column = (Column){.want = want, .name = name, .arena = eh_arena(arena)};
+    column->raw = eh_interner(arena);
+    eh_column_reset(column, want->numeric);
+}
+
+void eh_column_reset(Column *column, bool numeric) {
+    if (column->spellings) {
+        Arena *fresh = eh_arena(column->raw.keys.arena);
+        eh_free(column->arena);
+        column->arena = fresh;
+        eh_interner_clear(&column->raw);
+    }
+    column->resets++;
+    column->numeric = numeric;
+    column->spellings = EH_NEW(column->arena, Spelling, 1);
+    column->spellings[0] = (Spelling){"", NAN, false};
+    column->spelling_count = column->first_code = numeric || column->want->column == EH_ANY_MISSING;
+}
+
+void eh_column_expect(Column *column, int raw_kind) {
+    if (column->raw_kind != raw_kind && column->raw.count) {
+        eh_interner_clear(&column->raw);
+        column->first_code = (uint32_t)column->spelling_count;
+    }
+    column->raw_kind = raw_kind;
+}
+
+static size_t most_values(const Want *want) {
+    return want->most_values ? want->most_values : EH_MOST_VALUES;
+}
+
+void eh_fail_too_many(Arena *arena, const Want *want, const char *name) {
+    eh_fail(EH_ERROR_INPUT, "column %s has more than %s distinct values, or 128 MiB of them; %s",
+            eh_say_value(arena, name), eh_say_count(arena, (double)most_values(want)),
+            want->advice ? want->advice : "it cannot be used");
+}
+
+static const char *advice_on_number(Span text, NumberStyle style) {
+    static const struct {
+        NumberStyle style;
+        const char *advice;
+    } STYLES[] = {
+        {{',', 0}, "if that is a decimal comma, add --decimal-comma"},
+        {{'.', 0}, "it has a decimal point, so leave out --decimal-comma"},
+        {{'.', ','}, "if commas separate thousands, add --thousands ,"},
+        {{',', '.'}, "for numbers like 1.234,5 add --decimal-comma --thousands ."},
+        {{'.', ' '}, "if spaces separate thousands, add --thousands space"},
+        {{',', ' '}, "for numbers like 1 234,5 add --decimal-comma --thousands space"},
+        {{'.', '\''}, "if apostrophes separate thousands, add --thousands \"'\""},
+    };
+    bool fits[EH_LENGTH(STYLES)];
+    for (size_t i = 0; i < EH_LENGTH(STYLES); i++)
+        fits[i] = !isnan(eh_parse_number(text, STYLES[i].style));
+    if (fits[0] && fits[2])
+        return "add --decimal-comma if the comma marks decimals, or --thousands , if it separates "
+               "thousands";
+    for (size_t i = 0; i < EH_LENGTH(STYLES); i++)
+        if (fits[i] && !(i == 1 && fits[3] && style.point == ','))
+            return STYLES[i].advice;
+    return "correct the cell, or if it means no value, name it with --missing";
+}
+
+static void check_spelling(Worker *worker, size_t row, const Column *column, Span text,
+                           Spelling spelling) {
+    const char *shown = spelling.text;
+    if (!eh_is_text(text))
+        eh_fail_at(&worker->batch, row, column,
+                   "%s is not UTF-8 text; name the file's encoding, as in --encoding windows-1252",
+                   eh_say_value(worker->arena, shown));
+    if (column->numeric && !spelling.missing)
+        eh_fail_at(&worker->batch, row, column, "%s is not a number; %s",
+                   eh_say_value(worker->arena, shown),
+                   advice_on_number(text, eh_number_style(worker->dataset->settings)));
+}
+
+static uint32_t add_spelling(Column *column, Span raw, Spelling spelling) {
+    if (column->raw.count >= most_values(column->want) ||
+        (column->raw.keys.size > MOST_VALUE_BYTES && !column->want->lenient))
+        eh_fail_too_many(column->arena, column->want, column->name);
+    EH_APPEND(column->arena, column->spellings, column->spelling_count, spelling);
+    return eh_intern(&column->raw, raw) + column->first_code;
+}
+
+/* Text follows the options; typed values were printed plainly. */
+static double parse(const Worker *worker, const Column *column, Span text) {
+    NumberStyle style = eh_number_style(worker->dataset->settings);
+    return eh_parse_number(text, column->raw_kind >= RAW_PRINTED ? EH_PLAIN_NUMBERS : style);
+}
+
+uint32_t eh_column_learn(Worker *worker, size_t row, Column *column, Span raw, Span text) {
+    const Missing *rules = &worker->dataset->missing;
+    Spelling spelling = {eh_copy_bytes(column->arena, text.data, text.size),
+                         parse(worker, column, text), false};
+    spelling.missing =
+        eh_is_missing_text(rules, text) || eh_is_missing_number(rules, spelling.number);
+    if (spelling.missing)
+        spelling.number = NAN;
+    if (!column->want->lenient)
+        check_spelling(worker, row, column, text, spelling);
+    return add_spelling(column, raw, spelling);
+}
+
+uint32_t eh_column_code(Worker *worker, size_t row, Column *column, Span raw, Span text) {
+    uint32_t id = eh_interner_find(&column->raw, raw);
+    return id != EH_NONE ? id + column->first_code
+                         : eh_column_learn(worker, row, column, raw, text);
+}
+
+void eh_column_parse(Worker *worker, size_t row, Column *column, Span text) {
+    double number = parse(worker, column, text);
+    bool counts = !isnan(number) && !eh_is_missing_number(&worker->dataset->missing, number);
+    column->numbers[row] = counts ? number : NAN;
+    column->codes[row] = counts ? 0 : eh_column_code(worker, row, column, text, text);
+}
+
+uint32_t eh_column_code_missing(Worker *worker, Column *column, const char *name, Span text) {
+    const Missing *rules = &worker->dataset->missing;
+    if (!eh_is_missing_text(rules, text) &&
+        !(rules->number_count && eh_is_missing_number(rules, parse(worker, column, text))))
+        return 0;
+    char key[256];
+    text = eh_trim(text);
+    size_t name_size = eh_prefix_within(eh_span(name), 40);
+    name_size = EH_MIN(name_size, sizeof key - 80);
+    size_t text_size = EH_MIN(text.size, sizeof key - name_size - 1);
+    memcpy(key, name, name_size);
+    key[name_size] = '\n';
+    memcpy(key + name_size + 1, text.data, text_size);
+    Span raw = {key, name_size + 1 + text_size};
+    uint32_t id = eh_interner_find(&column->raw, raw);
+    if (id != EH_NONE)
+        return id + column->first_code;
+    return add_spelling(column, raw,
+                        (Spelling){eh_copy_bytes(column->arena, key, raw.size), NAN, true});
+}

@@ -1,0 +1,73 @@
+/* Finding rows with a missing cell in any column. A cell's last two bytes rule out nearly all. */
+#include "input/csv/csv.h"
+
+enum { PAIRS = 1 << 16 };
+
+static void suspect(uint8_t *suspects, char before, char last) {
+    for (int flips = 0; flips < 4; flips++) { /* in either letter case */
+        uint8_t a = (uint8_t)eh_lower(before), b = (uint8_t)eh_lower(last);
+        a ^= flips & 1 && a >= 'a' && a <= 'z' ? 0x20 : 0;
+        b ^= flips & 2 && b >= 'a' && b <= 'z' ? 0x20 : 0;
+        suspects[a | b << 8] = true;
+    }
+}
+
+static void list_suspects(uint8_t *suspects, const Missing *rules, char delimiter) {
+    const char blanks[] = {delimiter, ' ', '\t', '\v', '\f', '\r', '\n', '"', '\xa0', '\x80', '\0'};
+    memset(suspects, rules->number_count > 0, PAIRS);
+    for (const char *blank = blanks; *blank; blank++)
+        memset(suspects + ((uint8_t)*blank << 8), true, 256);
+    for (size_t i = 0; i < rules->tokens.count; i++) {
+        Span token = eh_span(rules->tokens.items[i]);
+        if (token.size > 1)
+            suspect(suspects, token.data[token.size - 2], token.data[token.size - 1]);
+        for (const char *blank = blanks; *blank && token.size == 1; blank++)
+            suspect(suspects, *blank, *token.data);
+    }
+}
+
+/* `wrapped` says that cells may end in a quote or a CR. */
+static inline bool is_suspect(const uint8_t *suspects, const char *end, bool wrapped) {
+    uint32_t tail;
+    memcpy(&tail, end - sizeof tail, sizeof tail);
+    if (wrapped) {
+        tail <<= tail >> 24 == '\r' ? 8 : 0;
+        tail <<= tail >> 24 == '"' ? 8 : 0;
+    }
+    return suspects[tail >> 16];
+}
+
+static inline __attribute__((always_inline)) void find_missing(Worker *worker, Column *column,
+                                                               bool wrapped) {
+    const CsvChunk *chunk = worker->csv;
+    const char *text = chunk->text;
+    const uint8_t *suspects = chunk->suspects;
+    Strings names = worker->source->names;
+    for (size_t row = 0; row < chunk->row_count; row++) {
+        const uint32_t *ends = chunk->index.ends + chunk->rows[row];
+        uint32_t code = 0;
+        for (size_t field = 0; field < names.count; field++) {
+            if (__builtin_expect(!is_suspect(suspects, text + ends[field + 1], wrapped), 1))
+                continue;
+            Span cell = eh_csv_clean(eh_csv_raw(text, ends + field), &worker->scratch);
+            if ((code = eh_column_code_missing(worker, column, names.items[field], cell)))
+                break;
+        }
+        column->codes[row] = code;
+    }
+}
+
+void eh_csv_fill_missing(Worker *worker, Column *column) {
+    CsvChunk *chunk = worker->csv;
+    char delimiter = chunk->layout->dialect.delimiter;
+    if (chunk->suspects_delimiter != delimiter) {
+        EH_RESERVE(worker->arena, chunk->suspects, PAIRS);
+        list_suspects(chunk->suspects, &worker->dataset->missing, delimiter);
+        chunk->suspects_delimiter = delimiter;
+    }
+    Span first_row = eh_csv_row(&worker->batch, 0).cells; /* the rest are likely the same */
+    if (memchr(first_row.data, '"', first_row.size) || first_row.data[first_row.size] == '\r')
+        find_missing(worker, column, true);
+    else
+        find_missing(worker, column, false);
+}

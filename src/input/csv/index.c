@@ -1,0 +1,65 @@
+#include "input/csv/index.h"
+
+enum { SLICE = 64 << 10, SPARE_ENTRIES = 160 };
+
+void eh_csv_index_clear(CsvIndex *index) {
+    *index = (CsvIndex){.ends = index->ends, .rows = index->rows};
+}
+
+void eh_csv_index(Arena *arena, CsvIndex *index, Isa isa, Dialect dialect, const char *text,
+                  size_t from, size_t to) {
+    EH_APPEND(arena, index->rows, index->row_count, (uint32_t)index->end_count);
+    EH_APPEND(arena, index->ends, index->end_count, (uint32_t)from - 1);
+    index->origin = from;
+    index->in_quotes = index->after_closing = 0;
+    index->after_separator = 1;
+    for (; from < to; from += SLICE) {
+        size_t size = EH_MIN(to - from, (size_t)SLICE);
+        EH_RESERVE(arena, index->ends, index->end_count + size + SPARE_ENTRIES);
+        EH_RESERVE(arena, index->rows, index->row_count + size + SPARE_ENTRIES);
+        EH_DISPATCH(eh_csv_scan, isa)(index, dialect, text, from, from + size);
+    }
+}
+
+Span eh_csv_clean(Span raw, Text *scratch) {
+    const char *at = raw.data, *end = at + raw.size;
+    while (at < end && (*at == ' ' || *at == '\t'))
+        at++;
+    if (at == end || *at != '"')
+        return eh_trim(raw);
+    at++;
+    for (scratch->size = 0;; at++) {
+        const char *quote = memchr(at, '"', (size_t)(end - at));
+        bool doubled = quote && quote + 1 < end && quote[1] == '"';
+        eh_text_bytes(scratch, at, (size_t)((quote ? quote + doubled : end) - at));
+        at = quote ? quote + 1 : end;
+        if (!doubled)
+            break;
+    }
+    Span rest = eh_trim((Span){at, (size_t)(end - at)});
+    if (rest.size)
+        eh_text_bytes(scratch, at, (size_t)(rest.data - at) + rest.size);
+    return (Span){scratch->data, scratch->size};
+}
+
+void eh_csv_write_cell(Text *out, Span cell, char delimiter, bool always) {
+    bool quoted = always || eh_trim(cell).size != cell.size || (!cell.size && delimiter == ' ');
+    for (size_t i = 0; i < cell.size && !quoted; i++)
+        quoted = cell.data[i] == delimiter || strchr("\"\r\n", cell.data[i]);
+    eh_text_add(out, quoted ? "\"" : "");
+    for (const char *quote; (quote = memchr(cell.data, '"', cell.size));) {
+        size_t size = (size_t)(quote - cell.data) + 1;
+        eh_text_bytes(out, cell.data, size);
+        eh_text_add(out, "\"");
+        cell = (Span){quote + 1, cell.size - size};
+    }
+    eh_text_bytes(out, cell.data, cell.size);
+    eh_text_add(out, quoted ? "\"" : "");
+}
+
+size_t eh_count_lines(const char *text, size_t from, size_t to) {
+    size_t lines = 0;
+    for (size_t at = from; at < to; at++)
+        lines += (text[at] == '\n') | ((text[at] == '\r') & (text[at + 1] != '\n'));
+    return lines;
+}

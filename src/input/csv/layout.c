@@ -1,0 +1,218 @@
+#include "input/csv/layout.h"
+
+#include "base/unicode.h"
+#include "base/words.h"
+#include "input/csv/sample.h"
+
+enum { FIRST_LOOK = 4 << 10, LONG_LOOK = 4 << 20, ENOUGH_ROWS = 24, MOST_CAPTIONS = 3 };
+
+void eh_csv_fail_open_row(const char *name, size_t line, bool in_quotes, bool too_long) {
+    if (!in_quotes)
+        eh_fail(EH_ERROR_INPUT,
+                "%s, line %zu: this row is longer than the limit of 32 MiB; check "
+                "that the file is delimited text",
+                name, line);
+    eh_fail(EH_ERROR_INPUT,
+            "%s, line %zu: unclosed quote: a cell opens with \" and %s; close it, "
+            "and write a quote inside quotes as \"\"",
+            name, line,
+            too_long ? "is still open after 32 MiB, the limit for a row" : "never closes");
+}
+
+static void refuse_other_formats(Span head, const char *name) {
+    static const char PACKAGE[] = "the evenhand command from the Python package (pip install) "
+                                  "opens those by their extension, or save it as CSV";
+    static const char UNPACK[] = "unpack it first, or pipe it in; gzip and zstd are read directly";
+    static const struct {
+        const char *magic, *kind, *advice;
+    } FORMATS[] = {
+        {"PAR1\x15", "a Parquet file", PACKAGE},
+        {"PK\x03\x04", "an Excel workbook or another zip archive", PACKAGE},
+        {"\xd0\xcf\x11\xe0", "an Excel 97-2003 workbook", PACKAGE},
+        {"ARROW1", "an Arrow file", PACKAGE},
+        {"\xff\xff\xff\xff", "an Arrow stream", PACKAGE},
+        {"{\"", "JSON",
+         "the Python package's command opens JSON Lines (.jsonl), or save it as CSV"},
+        {"BZh91AY", "bzip2 data", UNPACK},
+        {"\xfd"
+         "7zXZ",
+         "xz data", UNPACK},
+    };
+    for (size_t i = 0; i < EH_LENGTH(FORMATS); i++)
+        if (eh_starts_with(head, FORMATS[i].magic))
+            eh_fail(EH_ERROR_INPUT, "%s is %s, not delimited text; %s", name, FORMATS[i].kind,
+                    FORMATS[i].advice);
+    if (memchr(head.data, 0, EH_MIN(head.size, 8)))
+        eh_fail(EH_ERROR_INPUT,
+                "%s starts with NUL bytes, so it is not UTF-8 text; if it is UTF-16, "
+                "add --encoding utf-16le or utf-16be",
+                name);
+}
+
+static size_t after_line(Span text, size_t at) {
+    while (at < text.size && text.data[at] != '\n' &&
+           (text.data[at] != '\r' || text.data[at + 1] == '\n'))
+        at++;
+    return EH_MIN(at + 1, text.size);
+}
+
+/* The first bytes of a file, copied to start at position 1 as the scanner requires. */
+typedef struct Head {
+    Span text;
+    size_t file_bytes;
+    bool is_whole;
+    size_t opening_end, start; /* after the mark and sep= line; after --skip-rows too */
+    char delimiter;            /* if the options or the file name it */
+} Head;
+
+static Head read_head(Arena *arena, const Settings *settings, Stream *stream, size_t size) {
+    Span peeked = eh_stream_peek(stream, size + 1);
+    Head head = {.is_whole = peeked.size <= size, .delimiter = settings->delimiter};
+    head.file_bytes = EH_MIN(peeked.size, size);
+    char *text = EH_NEW(arena, char, head.file_bytes + 2 + EH_PADDING);
+    memcpy(text + 1, peeked.data, head.file_bytes);
+    text[head.file_bytes + 1] = '\n'; /* ends the last row, or keeps a final CR from ending one */
+    head.text = (Span){text, head.file_bytes + 1 + head.is_whole};
+
+    size_t at = eh_starts_with(peeked, "\ufeff") ? 4 : 1, quote = text[at] == '"';
+    if (eh_matches((Span){text + at + quote, 4}, "sep=") &&
+        strchr("\"\r\n", text[at + quote + 5]) && !strchr("\"\r\n", text[at + quote + 4])) {
+        head.delimiter = (char)(head.delimiter ? head.delimiter : text[at + quote + 4]);
+        at = after_line(head.text, at);
+    }
+    head.opening_end = at;
+    size_t lines = eh_count_lines(text, 1, at);
+    for (; (double)lines < settings->skip_rows && at < head.text.size; lines++)
+        at = after_line(head.text, at);
+    head.start = at;
+    return head;
+}
+
+static Sample best_sample(Arena *arena, const Dataset *dataset, const Head *head, size_t width) {
+    static const Dialect DIALECTS[] = {{',', false}, {';', false}, {'\t', false},
+                                       {'|', false}, {' ', false}, {' ', true}};
+    Interner sought = eh_interner(arena);
+    for (size_t i = 0; i < dataset->sought.count; i++)
+        eh_intern(&sought, eh_span(eh_fold(arena, dataset->sought.items[i])));
+    Sample best = {0};
+    for (size_t i = 0; i < EH_LENGTH(DIALECTS) && !best.is_certain; i++) {
+        Dialect dialect = DIALECTS[i];
+        if (head->delimiter && !i)
+            dialect.delimiter = head->delimiter;
+        else if (i && ((head->delimiter && (!dialect.aligned || head->delimiter != ' ')) ||
+                       !memchr(head->text.data, dialect.delimiter, head->text.size)))
+            continue;
+        Arena *own = eh_arena(arena);
+        Sample sample =
+            eh_csv_sample(own, dataset, dialect, head->text, head->start, &sought, width);
+        bool is_better = !i || sample.score > best.score;
+        eh_free(is_better ? best.arena : own);
+        best = is_better ? sample : best;
+    }
+    return best;
+}
+
+/* Looks further into the file until there are enough rows to judge by. */
+static Sample take_sample(Arena *arena, const Dataset *dataset, Stream *stream, size_t width,
+                          Head *head) {
+    for (size_t size = FIRST_LOOK;; size = EH_MIN(4 * size, EH_LONGEST_ROW + (size_t)FIRST_LOOK)) {
+        Arena *attempt = eh_arena(arena);
+        *head = read_head(attempt, dataset->settings, stream, size);
+        Sample sample = best_sample(attempt, dataset, head, width);
+        bool is_last = head->is_whole || size > EH_LONGEST_ROW;
+        size_t data_rows = sample.row_count - sample.first_row;
+        if (sample.row_count &&
+            (is_last || size >= LONG_LOOK ||
+             (data_rows >= ENOUGH_ROWS && (sample.is_certain || size > FIRST_LOOK))))
+            return sample;
+        if (is_last && (sample.in_quotes || !head->is_whole))
+            eh_csv_fail_open_row(stream->name, eh_count_lines(head->text.data, 1, head->start) + 1,
+                                 sample.in_quotes, !head->is_whole);
+        if (is_last)
+            eh_fail(EH_ERROR_INPUT, "%s is empty%s; it needs a header and at least one row",
+                    stream->name, dataset->settings->skip_rows ? " after --skip-rows" : "");
+        eh_free(attempt);
+    }
+}
+
+static Span keep(Arena *arena, const char *text, size_t from, size_t to) {
+    return (Span){eh_copy_bytes(arena, text + from, to - from), to - from};
+}
+
+/* Where a field of a sampled row ends, less the CR of a CRLF. */
+static size_t field_end(const Sample *sample, const SampleRow *row, size_t fields) {
+    size_t end = row->ends[fields];
+    return end - (sample->text[end] == '\n' && sample->text[end - 1] == '\r');
+}
+
+static void take_header(Arena *arena, CsvLayout *layout, const Sample *sample) {
+    size_t at = sample->first_row - sample->has_header;
+    const SampleRow *row = &sample->rows[at];
+    size_t width = row->used;
+    for (size_t r = sample->first_row; r < sample->row_count; r++) /* unnamed, yet holding data */
+        width = EH_MAX(width, EH_MIN(sample->rows[r].used, row->fields));
+    for (size_t field = 0; field < EH_MIN(width, EH_MOST_COLUMNS + 1U); field++)
+        eh_strings_add(arena, &layout->names,
+                       sample->has_header ? eh_copy(arena, eh_sample_cell(sample, at, field)) : "");
+    layout->most_fields = row->fields;
+    layout->headerless = !sample->has_header;
+    if (layout->headerless)
+        return;
+    size_t named_end = field_end(sample, row, width);
+    layout->header = keep(arena, sample->text, row->ends[0] + 1, named_end);
+    layout->header_tail = keep(arena, sample->text, named_end, field_end(sample, row, row->fields));
+}
+
+static void take_style(Arena *arena, CsvLayout *layout, const Sample *sample, size_t first_row) {
+    const SampleRow *row = &sample->rows[EH_MIN(first_row, sample->row_count - 1)];
+    bool spaced = row->fields > 1 && sample->dialect.delimiter != ' ';
+    for (size_t field = 1; field < row->used; field++)
+        spaced &= sample->text[row->ends[field] + 1] == ' ';
+    layout->separator = eh_format(arena, "%c%s", sample->dialect.delimiter, spaced ? " " : "");
+    const char *end = sample->text + sample->rows->ends[sample->rows->fields];
+    layout->line_end = *end == '\r' ? "\r" : end[-1] == '\r' ? "\r\n" : "\n";
+}
+
+static void note_skipped(Arena *arena, CsvLayout *layout, const Sample *sample, size_t at) {
+    const SampleRow *row = &sample->rows[at];
+    size_t start = row->ends[0] + 1, size = field_end(sample, row, row->used) - start;
+    eh_strings_format(
+        arena, &layout->skipped, "line %zu (%s)", eh_count_lines(sample->text, 1, start) + 1,
+        eh_say_value(arena, eh_copy_bytes(arena, sample->text + start, EH_MIN(size, 400))));
+}
+
+CsvLayout *eh_csv_layout(Arena *arena, const Dataset *dataset, Stream *stream) {
+    const Settings *settings = dataset->settings;
+    refuse_other_formats(eh_stream_peek(stream, 8), stream->name);
+    CsvLayout *layout = EH_NEW(arena, CsvLayout, 1);
+    if (settings->columns)
+        layout->names = eh_split(arena, settings->columns, ',');
+    layout->most_fields = layout->names.count;
+
+    Arena *scratch = eh_arena(arena);
+    Head head;
+    Sample sample = take_sample(scratch, dataset, stream, layout->names.count, &head);
+    if (!settings->columns)
+        take_header(arena, layout, &sample);
+    size_t first_row = sample.first_row;
+    while (first_row < sample.first_row + MOST_CAPTIONS && eh_sample_is_caption(&sample, first_row))
+        first_row++;
+    if (settings->skip_rows)
+        eh_strings_format(arena, &layout->skipped, "the first %s",
+                          eh_say_amount(arena, settings->skip_rows, "line"));
+    for (size_t r = 0; r < first_row; r++)
+        if (r + 1 != sample.first_row || !sample.has_header)
+            note_skipped(arena, layout, &sample, r);
+    take_style(arena, layout, &sample, first_row);
+
+    const SampleRow *last = &sample.rows[first_row ? first_row - 1 : 0];
+    size_t rows_start =
+        EH_MIN(first_row ? last->ends[last->fields] + 1 : head.start, head.file_bytes + 1);
+    layout->dialect = sample.dialect;
+    layout->encoding = stream->encoding;
+    layout->opening = keep(arena, sample.text, 1, head.opening_end);
+    layout->preamble = keep(arena, sample.text, 1, rows_start);
+    layout->preamble_lines = eh_count_lines(sample.text, 1, rows_start);
+    eh_free(scratch);
+    return layout;
+}

@@ -1,0 +1,32 @@
+/* How a delimited file is laid out: its separator, its header, and where its rows begin. */
+#pragma once
+
+#include "input/csv/index.h"
+#include "input/dataset.h"
+#include "input/stream.h"
+
+enum { EH_LONGEST_ROW = 32 << 20 };
+
+typedef struct CsvLayout {
+    Dialect dialect;
+    Strings names;      /* as written, or empty strings if there is no header */
+    size_t most_fields; /* the header's, with the unnamed ones at its end */
+    bool headerless;
+    const char *encoding;
+
+    /* What writing the same dialect takes. */
+    Span opening;          /* the byte-order mark and sep= line, if any */
+    Span header;           /* its named cells; empty if the file has no header */
+    Span header_tail;      /* what follows them, up to the line end */
+    const char *separator; /* the delimiter, and the space after it if rows have one */
+    const char *line_end;
+
+    Span preamble; /* all that precedes the first row */
+    size_t preamble_lines;
+    Strings skipped; /* "line 1, 'Title'" for each part of the preamble that was passed over */
+} CsvLayout;
+
+/* Works the layout out from the first bytes, which it leaves unread. */
+CsvLayout *eh_csv_layout(Arena *arena, const Dataset *dataset, Stream *stream);
+
+_Noreturn void eh_csv_fail_open_row(const char *name, size_t line, bool in_quotes, bool too_long);

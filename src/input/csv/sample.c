@@ -1,0 +1,225 @@
+#include "input/csv/sample.h"
+
+#include "base/unicode.h"
+
+enum { MOST_ROWS = 200, COMPARED_ROWS = 40, COMPARED_FIELDS = 100, LEAST_NUMBERS = 3 };
+
+static Span raw_cell(const Sample *sample, size_t row, size_t field) {
+    const SampleRow *in = &sample->rows[row];
+    return field < in->fields ? eh_trim(eh_csv_raw(sample->text, in->ends + field)) : eh_span("");
+}
+
+const char *eh_sample_cell(const Sample *sample, size_t row, size_t field) {
+    Text scratch = {.arena = sample->arena};
+    Span cell = eh_csv_clean(raw_cell(sample, row, field), &scratch);
+    const char *copy = eh_copy_bytes(sample->arena, cell.data, cell.size);
+    eh_free(scratch.data);
+    return copy;
+}
+
+/* Good enough to compare cells and to tell numbers from text. */
+static Span rough_cell(const Sample *sample, size_t row, size_t field) {
+    Span cell = raw_cell(sample, row, field);
+    bool quoted = cell.size >= 2 && cell.data[0] == '"' && cell.data[cell.size - 1] == '"';
+    return quoted ? eh_trim((Span){cell.data + 1, cell.size - 2}) : cell;
+}
+
+static void read_rows(Sample *sample, Span text, size_t from) {
+    CsvIndex index = {0};
+    eh_csv_index(sample->arena, &index, sample->dataset->settings->machine->isa, sample->dialect,
+                 text.data, from, text.size);
+    sample->in_quotes = index.in_quotes;
+    sample->rows = EH_NEW(sample->arena, SampleRow, MOST_ROWS);
+    for (size_t r = 0; r + 1 < index.row_count && sample->row_count < MOST_ROWS; r++) {
+        SampleRow *row = &sample->rows[sample->row_count];
+        *row = (SampleRow){index.ends + index.rows[r], index.rows[r + 1] - index.rows[r], 0, 0};
+        for (size_t field = 0; field < row->fields; field++)
+            if (rough_cell(sample, sample->row_count, field).size) {
+                row->filled++;
+                row->used = field + 1;
+            }
+        sample->row_count += row->filled > 0;
+    }
+}
+
+static bool is_number(Span cell) {
+    return !isnan(eh_parse_number(cell, EH_PLAIN_NUMBERS)) ||
+           !isnan(eh_parse_number(cell, (NumberStyle){',', '.'}));
+}
+
+static bool is_value(const Sample *sample, Span cell) {
+    return !eh_is_missing_text(&sample->dataset->missing, cell);
+}
+
+static bool recurs(const Sample *sample, size_t row, size_t field) {
+    Span cell = rough_cell(sample, row, field);
+    for (size_t r = row + 1; r < sample->row_count; r++) {
+        Span other = rough_cell(sample, r, field);
+        if (other.size == cell.size && memcmp(other.data, cell.data, cell.size) == 0)
+            return true;
+    }
+    return false;
+}
+
+/* How a cell compares with the column below it. */
+typedef struct Votes {
+    size_t data;       /* a number, or a value that recurs */
+    size_t caption;    /* text above numbers */
+    size_t stands_out; /* a value that is unique, above values that are not */
+    size_t bracketed, ruled;
+} Votes;
+
+static bool numbers_below(const Sample *sample, size_t row, size_t field) {
+    size_t numbers = 0, others = 0;
+    for (size_t r = row + 1; r < EH_MIN(sample->row_count, row + COMPARED_ROWS) && others < 3;
+         r++) {
+        Span cell = rough_cell(sample, r, field);
+        if (is_number(cell))
+            numbers++;
+        else if (is_value(sample, cell))
+            others += numbers ? 3 : 1; /* further header rows may come first */
+    }
+    return others < 3 && numbers >= EH_MIN(LEAST_NUMBERS, sample->row_count - row - 1) && numbers;
+}
+
+static Votes vote(const Sample *sample, size_t row) {
+    Votes votes = {0};
+    for (size_t field = 0; field < EH_MIN(sample->rows[row].fields, COMPARED_FIELDS); field++) {
+        Span cell = rough_cell(sample, row, field);
+        if (!is_value(sample, cell))
+            continue;
+        votes.bracketed += *cell.data == '(' || *cell.data == '[';
+        votes.ruled += cell.size >= 3 && strspn(cell.data, "-:=") >= cell.size;
+        if (is_number(cell) || recurs(sample, row, field))
+            votes.data++;
+        else if (numbers_below(sample, row, field))
+            votes.caption++;
+        else if (row + 1 < sample->row_count && recurs(sample, row + 1, field))
+            votes.stands_out++;
+    }
+    return votes;
+}
+
+static bool repeats_later(const Sample *sample, size_t row) {
+    for (size_t field = 0; field < EH_MIN(sample->rows[row].used, COMPARED_FIELDS); field++)
+        if (is_number(rough_cell(sample, row, field)) || !recurs(sample, row, field))
+            return false;
+    return true;
+}
+
+static bool looks_like_data(const Sample *sample, size_t row) {
+    Votes votes = vote(sample, row);
+    if (repeats_later(sample, row)) /* a header may, but then numbers stand between */
+        for (size_t field = 0; field < sample->rows[row].used && row + 1 < sample->row_count;
+             field++)
+            if (is_number(rough_cell(sample, row + 1, field)))
+                return false;
+    return votes.data && votes.data >= votes.caption + votes.stands_out;
+}
+
+bool eh_sample_is_caption(const Sample *sample, size_t row) {
+    if (row + 1 >= sample->row_count)
+        return false;
+    Votes votes = vote(sample, row);
+    size_t filled = EH_MIN(sample->rows[row].filled, COMPARED_FIELDS);
+    return votes.ruled == filled ||
+           (!votes.data && (votes.caption >= 2 || (votes.caption && votes.bracketed)));
+}
+
+/* The most filled cells in a row of the commonest width, and that width. */
+static SampleRow typical_row(const Sample *sample) {
+    SampleRow typical = {0};
+    size_t best = 0;
+    for (size_t r = 0; r < sample->row_count; r++) {
+        SampleRow shape = {.fields = sample->rows[r].fields};
+        size_t support = 0;
+        if (shape.fields == typical.fields)
+            continue;
+        for (const SampleRow *row = sample->rows; row < sample->rows + sample->row_count; row++)
+            if (row->fields == shape.fields) {
+                support += EH_MIN(row->filled, 2);
+                shape.filled = EH_MAX(shape.filled, row->filled);
+            }
+        if (support > best || (support == best && shape.fields > typical.fields)) {
+            best = support;
+            typical = shape;
+        }
+    }
+    return typical;
+}
+
+static size_t count_sought(const Sample *sample, size_t row, const Interner *sought) {
+    size_t found = 0;
+    bool *seen = EH_NEW(sample->arena, bool, sought->count);
+    for (size_t field = 0; field < sample->rows[row].used && found < sought->count; field++) {
+        const char *key = eh_fold(sample->arena, eh_sample_cell(sample, row, field));
+        uint32_t id = eh_interner_find(sought, eh_span(key));
+        if (id != EH_NONE && !seen[id]) {
+            seen[id] = true;
+            found++;
+        }
+    }
+    return found;
+}
+
+/* The header is the first row with the most sought names, then the fullest. Past the first row of
+ * data, only one with all of them will do. Returns how many it has. */
+static size_t find_header(Sample *sample, const Interner *sought) {
+    SampleRow typical = typical_row(sample);
+    size_t best = 0, first_solid = sample->row_count;
+    bool past_data = false;
+    for (size_t r = 0; r < sample->row_count && best < 4 * (size_t)sought->count + 2; r++) {
+        const SampleRow *row = &sample->rows[r];
+        bool solid = 2 * row->filled > typical.filled && row->fields >= typical.filled;
+        bool full = solid && row->filled + !rough_cell(sample, r, 0).size >= typical.filled;
+        size_t found = count_sought(sample, r, sought), rank = 4 * found + solid + full;
+        bool has_all = found && found == sought->count;
+        first_solid = solid ? EH_MIN(first_solid, r) : first_solid;
+        if (past_data && !has_all)
+            continue;
+        bool is_data = (past_data || !has_all) && looks_like_data(sample, r);
+        past_data |= is_data && solid;
+        if (!is_data && rank > best) {
+            best = rank;
+            sample->first_row = r + 1;
+        }
+    }
+    sample->has_header = best > 0;
+    if (!sample->has_header)
+        sample->first_row = first_solid < sample->row_count ? first_solid : 0;
+    return best / 4;
+}
+
+static double agreement(const Sample *sample, SampleRow header) {
+    size_t agreeing = 0, rows = sample->row_count - sample->first_row;
+    for (size_t r = sample->first_row; r < sample->row_count; r++)
+        agreeing += sample->rows[r].fields >= header.used && sample->rows[r].used <= header.fields;
+    return rows ? (double)agreeing / (double)rows : 1;
+}
+
+Sample eh_csv_sample(Arena *arena, const Dataset *dataset, Dialect dialect, Span text, size_t from,
+                     const Interner *sought, size_t width) {
+    Sample sample = {.arena = arena, .dataset = dataset, .text = text.data, .dialect = dialect};
+    read_rows(&sample, text, from);
+    if (!sample.row_count)
+        return sample;
+    size_t found = 0;
+    SampleRow header = {.fields = width, .used = width};
+    if (width) {
+        for (const SampleRow *row = sample.rows; sample.first_row < sample.row_count && width > 1 &&
+                                                 row->used == 1 && row->fields < width;
+             row++)
+            sample.first_row++;
+    } else {
+        found = find_header(&sample, sought);
+        header = sample.rows[sample.first_row - sample.has_header];
+    }
+    double fit = agreement(&sample, header);
+    if (width && sample.first_row == sample.row_count)
+        fit = 0;
+    /* One column fits any file, and spaces turn up in any text, so both are weak evidence. */
+    double weight = header.used < 2 ? 0.5 : dialect.delimiter == ' ' ? 0.6 : 1;
+    sample.score = 2 * (double)found + weight * (0.1 + 0.9 * fit);
+    sample.is_certain = (width || (found && found == sought->count)) && fit == 1 && weight == 1;
+    return sample;
+}

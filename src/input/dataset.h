@@ -1,0 +1,66 @@
+/* Inputs read as one table, once or several times. */
+#pragma once
+
+#include "base/file.h"
+#include "input/batch.h"
+
+/* The columns that rebalancing adds. */
+#define EH_PARENT_COLUMN "evenhand_parent"
+#define EH_WEIGHT_COLUMN "evenhand_weight"
+
+typedef struct Source Source;
+
+/* Lines inside the table that were not rows. */
+typedef struct Skipped {
+    size_t headers, totals;
+} Skipped;
+
+typedef struct Input {
+    eh_input given;
+    const char *name;
+    const File *file;    /* read this instead of opening the name */
+    int64_t size, stamp; /* of the file when it was first read */
+    bool was_opened;
+} Input;
+
+typedef struct Dataset {
+    Arena *arena;
+    const Settings *settings;
+    Missing missing;
+    Input *inputs;
+    size_t input_count;
+    Strings paths;   /* the inputs' names as given, which output must not overwrite */
+    bool read_again; /* so pipes must be saved */
+    Arena *spools;   /* where they are; free it after the last pass */
+
+    Strings sought; /* names that the header should hold */
+    Strings names;  /* of the first input; printable, and distinct even when folded */
+    Interner keys;  /* folded name to column */
+    Strings repeated;
+    bool headerless;
+    const struct CsvLayout *layout; /* of the first input, if it is delimited text */
+
+    Source *waiting; /* the first input, opened for its names */
+    size_t passes, preamble_notes;
+    Strings notes;
+} Dataset;
+
+/* Reads the first input's column names. `sought` tells the header from lines above it. */
+Dataset *eh_dataset_open(Arena *arena, const Settings *settings, const eh_input *inputs,
+                         size_t count, Strings sought, bool read_again);
+/* The same for an input that is already open, and may be read any number of times. */
+Dataset *eh_dataset_of_file(Arena *arena, const Settings *settings, const File *file,
+                            const eh_input *input, Strings sought);
+/* Names alone, for data that was counted elsewhere. */
+Dataset *eh_dataset_of_names(Arena *arena, const Settings *settings, Strings names);
+
+/* The column with this name in any letter case, or EH_NONE. */
+uint32_t eh_dataset_find(const Dataset *dataset, const char *name);
+/* The same, but fails helpfully. `option` is what asked for it. */
+uint32_t eh_dataset_column(Dataset *dataset, const char *option, const char *name);
+bool eh_is_provenance(const Dataset *dataset, size_t column);
+Strings eh_dataset_inputs(Arena *arena, const Dataset *dataset); /* their names, printable */
+const char *eh_input_name(const eh_input *input);
+
+/* One pass: feeds every row to the consumer, on as many threads as help. */
+void eh_dataset_read(Dataset *dataset, const Consumer *consumer);

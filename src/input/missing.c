@@ -1,0 +1,25 @@
+#include "input/missing.h"
+
+Missing eh_missing_rules(Arena *arena, const Settings *settings) {
+    Strings given = settings->missing;
+    if (!given.count)
+        given = eh_split(arena, "? . NA N/A #N/A NaN null", ' ');
+    Missing rules = {0};
+    for (size_t i = 0; i < given.count; i++) {
+        Span token = eh_trim(eh_span(given.items[i]));
+        double number = eh_parse_number(token, eh_number_style(settings));
+        if (token.size)
+            eh_strings_add(arena, &rules.tokens, eh_copy_bytes(arena, token.data, token.size));
+        if (!isnan(number) && !eh_has_leading_zero(token.data))
+            EH_APPEND(arena, rules.numbers, rules.number_count, number);
+    }
+    return rules;
+}
+
+bool eh_is_missing_text(const Missing *rules, Span text) {
+    text = eh_trim(text);
+    for (size_t i = 0; i < rules->tokens.count && text.size; i++)
+        if (eh_matches(text, rules->tokens.items[i]))
+            return true;
+    return !text.size;
+}

@@ -1,0 +1,20 @@
+/* Which cells count as missing. */
+#pragma once
+
+#include "options/settings.h"
+
+typedef struct Missing {
+    Strings tokens;
+    double *numbers; /* the tokens that are numbers, such as -999, match any spelling of them */
+    size_t number_count;
+} Missing;
+
+Missing eh_missing_rules(Arena *arena, const Settings *settings);
+bool eh_is_missing_text(const Missing *rules, Span text);
+
+static inline bool eh_is_missing_number(const Missing *rules, double number) {
+    for (size_t i = 0; i < rules->number_count; i++)
+        if (number == rules->numbers[i])
+            return true;
+    return false;
+}

@@ -1,0 +1,234 @@
+#include "options/table.h"
+
+#include "base/unicode.h"
+#include "base/words.h"
+
+static const char GROUPS[] = "Groups", OUTCOMES[] = "Outcomes", MODEL[] = "A model's predictions",
+                  ROWS[] = "Rows", JUDGING[] = "Judging", CLARIFY[] = "Clarify's definitions";
+const char EH_SECTION_INPUT[] = "Reading files", EH_SECTION_TREATMENT[] = "Rebalancing",
+           EH_SECTION_OUTPUT[] = "Output and the machine";
+
+enum {
+    TREATING = EH_JOB_REBALANCE,
+    AUDITING = EH_JOB_AUDIT | EH_JOB_REBALANCE | EH_JOB_COMPARE,
+    READING = AUDITING | EH_JOB_SCAN,
+    ALWAYS = READING | EH_JOB_EXPLAIN
+};
+
+#define OPTION(name, argument, type, field, section, jobs, help)                                   \
+    .info = {name, argument, section, help, jobs, (type) == LIST}, .kind = (type),                 \
+    .offset = offsetof(Settings, field)
+
+// clang-format off
+static const Option OPTIONS[] = {
+    {OPTION("facet", "COL", LIST, facets, GROUPS, READING,
+            "A column whose groups are compared: alone, in every pair, and all together.")},
+    {OPTION("bands", "COL=25,45", LIST, bands, GROUPS, AUDITING,
+            "Turn a numeric column into the groups <25, 25-<45 and >=45. An edge written >45 "
+            "leaves 45 itself in the band below.")},
+    {OPTION("pool", "COL=VALUE", LIST, pools, GROUPS, AUDITING,
+            "Make the listed values of a column one group, named A+B.")},
+    {OPTION("reference", "COL=VALUE", LIST, references, GROUPS, AUDITING,
+            "Compare with this group instead of everyone else.")},
+    {OPTION("categories", "COL=VALUE", LIST, categories, GROUPS, AUDITING,
+            "A category that ought to exist, whether or not any row has it.")},
+    {OPTION("population", "FILE", PATH, population, GROUPS, AUDITING,
+            "Expected shares or counts: a table of facet columns and a share column.")},
+    {OPTION("min-group", "N", WHOLE, min_group, GROUPS, READING,
+            "Rows that a group needs to be judged and to count as covered (default 30)."),
+     .fallback = "30", .most = 1e15},
+
+    {OPTION("label", "COL", WORD, label, OUTCOMES, READING,
+            "The observed outcome. Balance and completeness need none.")},
+    {OPTION("positive", "VALUE", LIST, positives, OUTCOMES, READING,
+            "A favourable value of the label: always a literal, never a threshold.")},
+    {OPTION("label-cut", "RULE", WORD, label_cut, OUTCOMES, AUDITING,
+            "Favourable by threshold: >=10, >10, <=10 or <10.")},
+    {OPTION("strata", "COL", WORD, strata, OUTCOMES, AUDITING,
+            "Also compare groups within each value of this column.")},
+
+    {OPTION("prediction", "COL", WORD, prediction, MODEL, AUDITING,
+            "A model's output; by default it is read like the label.")},
+    {OPTION("prediction-positive", "VALUE", LIST, prediction_positives, MODEL, AUDITING,
+            "A favourable prediction, when predictions are spelled unlike the label.")},
+    {OPTION("prediction-cut", "RULE", WORD, prediction_cut, MODEL, AUDITING,
+            "Favourable predictions by threshold, such as >=0.5.")},
+    {OPTION("regression", NULL, SWITCH, regression, MODEL, EH_JOB_AUDIT | EH_JOB_COMPARE,
+            "The label and prediction are quantities: measure the size of errors.")},
+    {OPTION("flip-test", NULL, SWITCH, flip_test, MODEL, AUDITING,
+            "Compare each row's prediction with those of its nearest rows in other groups.")},
+
+    {OPTION("count", "COL", WORD, count, ROWS, AUDITING,
+            "Each row stands for this many observations.")},
+    {OPTION("weight", "COL", WORD, weight, ROWS, AUDITING, "Sampling weights.")},
+    {OPTION("drop-incomplete", NULL, SWITCH, drop_incomplete, ROWS, AUDITING,
+            "Leave out rows with a missing cell in any column.")},
+
+    {OPTION("columns", "A,B,C", WORD, columns, EH_SECTION_INPUT, READING,
+            "The column names of a file without a header.")},
+    {OPTION("delimiter", "C", CHARACTER, delimiter, EH_SECTION_INPUT, READING,
+            "What separates fields: one character, tab or space (default: detected).")},
+    {OPTION("skip-rows", "N", WHOLE, skip_rows, EH_SECTION_INPUT, READING,
+            "Lines to skip at the top of each file."), .most = 1e9},
+    {OPTION("encoding", "NAME", WORD, encoding, EH_SECTION_INPUT, READING,
+            "The encoding of a file that is not UTF-8, such as windows-1252.")},
+    {OPTION("decimal-comma", NULL, SWITCH, decimal_comma, EH_SECTION_INPUT, READING,
+            "Numbers are written 1,5 for one and a half.")},
+    {OPTION("thousands", "C", CHARACTER, thousands, EH_SECTION_INPUT, READING,
+            "What separates thousands in numbers, such as the comma in 1,234.")},
+    {OPTION("missing", "TOKEN", LIST, missing, EH_SECTION_INPUT, READING,
+            "A spelling of a missing cell. Replaces the defaults: ?, a lone period, NA, N/A, #N/A, "
+            "NaN and null. An empty cell is always missing.")},
+    {OPTION("exact-values", NULL, SWITCH, exact_values, EH_SECTION_INPUT, READING,
+            "Do not merge spellings that differ in case, spacing or a final period.")},
+
+    {OPTION("policy", "FILE", PATH, policy, JUDGING, AUDITING,
+            "Thresholds and context, as JSON (default: the built-in policy).")},
+
+    {OPTION("collapse-label", NULL, SWITCH, collapse_label, CLARIFY, AUDITING,
+            "Treat the label as two classes: favourable and other.")},
+    {OPTION("clarify-flip-test", NULL, SWITCH, clarify_flip_test, CLARIFY, AUDITING,
+            "The flip test with the sign and unscaled distances of smclarify.")},
+    {OPTION("focus", "COL=VALUE", LIST, focus, CLARIFY, AUDITING,
+            "List only this group of the column in the clarify format.")},
+    {OPTION("clarify", "FILE", PATH, clarify, CLARIFY, EH_JOB_AUDIT,
+            "A Clarify analysis_config.json. --config recognises one too.")},
+
+    {OPTION("method", EH_METHOD_NAMES, CHOICE, method, EH_SECTION_TREATMENT, TREATING,
+            "How to rebalance (default bootstrap).")},
+    {OPTION("target", EH_TARGET_NAMES, CHOICE, target, EH_SECTION_TREATMENT, TREATING,
+            "What to make equal: each group's label proportions (the default), group sizes, both, "
+            "or the sizes of the label's classes.")},
+    {OPTION("max-growth", "X", REAL, max_growth, EH_SECTION_TREATMENT, TREATING,
+            "No cell grows past X times its size (default 10)."),
+     .fallback = "10", .least = 1, .most = 1e9},
+    {OPTION("neighbours", "K", WHOLE, neighbours, EH_SECTION_TREATMENT, TREATING,
+            "How many nearest rows SMOTE chooses among (default 5)."),
+     .fallback = "5", .least = 1, .most = 1000},
+    {OPTION("nominal", "parent|vote", CHOICE, nominal, EH_SECTION_TREATMENT, TREATING,
+            "SMOTE takes categories from the nearer parent (the default) or by its neighbours' "
+            "vote.")},
+    {OPTION("shrink", "X", REAL, shrink, EH_SECTION_TREATMENT, TREATING,
+            "Scales the noise that ROSE adds (default 1)."), .fallback = "1", .most = 1000},
+    {OPTION("keep", "COL", LIST, keep, EH_SECTION_TREATMENT, AUDITING,
+            "Copy this column from the parent row, and leave it out of distances.")},
+    {OPTION("no-provenance", NULL, SWITCH, no_provenance, EH_SECTION_TREATMENT, TREATING,
+            "Omit the evenhand_parent column.")},
+    {OPTION("dry-run", NULL, SWITCH, dry_run, EH_SECTION_TREATMENT, TREATING,
+            "Print the plan and write nothing.")},
+    {OPTION("seed", "N", WHOLE, seed, EH_SECTION_TREATMENT, READING,
+            "Seeds the random draws (default 0)."), .most = 0x1p53},
+
+    {OPTION("format", EH_FORMAT_NAMES, CHOICE, format, EH_SECTION_OUTPUT, ALWAYS,
+            "The report's format (default: by the extension of -o, else text).")},
+    {OPTION("output", "FILE", PATH, output, EH_SECTION_OUTPUT, ALWAYS,
+            "Write the report here; for rebalance, the dataset. Also -o.")},
+    {OPTION("config", "FILE", PATH, config, EH_SECTION_OUTPUT, READING,
+            "JSON whose keys are these options' names. The command line wins.")},
+    {OPTION("threads", "N", WHOLE, threads, EH_SECTION_OUTPUT, READING,
+            "Threads to use (default: all usable cores)."), .least = 1, .most = EH_MOST_THREADS},
+    {OPTION("instructions", EH_ISA_NAMES, CHOICE, instructions, EH_SECTION_OUTPUT, READING,
+            "The instruction set to use (default: the best that the processor has).")},
+};
+// clang-format on
+
+size_t eh_option_count(void) {
+    return EH_LENGTH(OPTIONS);
+}
+
+const Option *eh_option(size_t position) {
+    return &OPTIONS[position];
+}
+
+const eh_option_info *eh_option_at(size_t position) {
+    return position < EH_LENGTH(OPTIONS) ? &OPTIONS[position].info : NULL;
+}
+
+const Option *eh_option_named(const char *name) {
+    name = eh_same(name, "facets") ? "facet" : name;
+    for (size_t i = 0; i < EH_LENGTH(OPTIONS); i++) {
+        const char *known = OPTIONS[i].info.name, *at = name;
+        while (*known && *known == (*at == '_' ? '-' : *at))
+            known++, at++;
+        if (!*known && !*at)
+            return &OPTIONS[i];
+    }
+    return NULL;
+}
+
+const Option *eh_require_option(Arena *arena, const char *name) {
+    const Option *option = eh_option_named(name);
+    if (option)
+        return option;
+    const char *names[EH_LENGTH(OPTIONS)];
+    for (size_t i = 0; i < EH_LENGTH(OPTIONS); i++)
+        names[i] = OPTIONS[i].info.name;
+    const char *nearest = eh_nearest_word(name, names, EH_LENGTH(names));
+    eh_fail(EH_ERROR_USAGE, "unknown option %s; %s", eh_say_value(arena, name),
+            nearest ? eh_format(arena, "did you mean --%s?", nearest) : "--help lists them");
+}
+
+const char *eh_choice_name(Arena *arena, const char *choices, int position) {
+    return eh_split(arena, choices, '|').items[position];
+}
+
+int eh_choose(Arena *arena, const char *option, const char *choices, const char *value) {
+    Strings names = eh_split(arena, choices, '|');
+    size_t position = eh_strings_find(names, eh_fold(arena, value));
+    if (position == names.count)
+        eh_fail(EH_ERROR_USAGE, "--%s cannot be %s; %s", option, eh_say_value(arena, value),
+                eh_say_choices(arena, value, names, "choices"));
+    return (int)position;
+}
+
+static double parse_number(Arena *arena, const Option *option, const char *value) {
+    double number = eh_parse_number(eh_span(value), EH_PLAIN_NUMBERS);
+    bool whole = option->kind == WHOLE;
+    if (!(number >= option->least && number <= option->most) || (whole && number != rint(number)))
+        eh_fail(EH_ERROR_USAGE, "--%s takes a %snumber from %s to %s, not %s", option->info.name,
+                whole ? "whole " : "", eh_say_count(arena, option->least),
+                eh_say_count(arena, option->most), eh_say_value(arena, value));
+    return number;
+}
+
+static char parse_character(Arena *arena, const Option *option, const char *value) {
+    if (eh_same(value, "tab") || eh_same(value, "\\t"))
+        return '\t';
+    if (eh_same(value, "space"))
+        return ' ';
+    if (strlen(value) != 1 || strchr("\"\r\n-0123456789", *value))
+        eh_fail(EH_ERROR_USAGE, "--%s takes one punctuation character, tab or space, not %s",
+                option->info.name, eh_say_value(arena, value));
+    return *value;
+}
+
+void eh_option_store(Arena *arena, const Option *option, const char *value, Settings *settings) {
+    void *field = (char *)settings + option->offset;
+    const char *name = option->info.name;
+    if (option->kind != PATH && !eh_is_text(eh_span(value)))
+        eh_fail(EH_ERROR_USAGE, "the value of --%s is not UTF-8 text", name);
+    switch (option->kind) {
+    case SWITCH:
+        *(bool *)field = eh_choose(arena, name, "false|true", value);
+        break;
+    case WORD:
+    case PATH:
+        if (!*value)
+            eh_fail(EH_ERROR_USAGE, "--%s needs a value: %s", name, option->info.argument);
+        *(const char **)field = value;
+        break;
+    case LIST:
+        eh_strings_add(arena, field, value);
+        break;
+    case WHOLE:
+    case REAL:
+        *(double *)field = parse_number(arena, option, value);
+        break;
+    case CHOICE:
+        *(int *)field = eh_choose(arena, name, option->info.argument, value);
+        break;
+    case CHARACTER:
+        *(char *)field = parse_character(arena, option, value);
+        break;
+    }
+}

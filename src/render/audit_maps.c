@@ -1,0 +1,121 @@
+/* An audit's heat maps: crosses of two columns, and confusion matrices. */
+#include "render/page.h"
+
+#include "base/words.h"
+
+enum { MOST_ROWS = 20, MOST_COLUMNS = 8, MOST_MATRICES = 12 };
+
+static int order_by_rows(const void *left, const void *right) {
+    const Category *a = *(const Category *const *)left, *b = *(const Category *const *)right;
+    return a->rows != b->rows ? EH_ORDER(b->rows, a->rows) : EH_ORDER(a, b);
+}
+
+static int order_by_place(const void *left, const void *right) {
+    return EH_ORDER(*(const Category *const *)left, *(const Category *const *)right);
+}
+
+/* The names of the largest categories, in their usual order. */
+static Strings largest(Arena *arena, const Variable *variable, size_t most) {
+    const Category **all = EH_NEW(arena, const Category *, variable->count);
+    for (uint32_t id = 0; id < variable->count; id++)
+        all[id] = &variable->categories[id];
+    EH_SORT(all, variable->count, order_by_rows);
+    EH_SORT(all, EH_MIN(most, variable->count), order_by_place);
+    Strings names = {0};
+    for (size_t i = 0; i < EH_MIN(most, variable->count); i++)
+        eh_strings_add(arena, &names, all[i]->name);
+    return names;
+}
+
+static void scale_shades(HeatMap *map) {
+    size_t count = map->rows.count * map->columns.count;
+    double darkest = 0;
+    for (size_t i = 0; i < count; i++)
+        darkest = fmax(darkest, map->tiles[i].is_gap ? 0 : map->tiles[i].shade);
+    for (size_t i = 0; i < count; i++)
+        map->tiles[i].shade = map->tiles[i].is_gap ? 0 : map->tiles[i].shade / darkest;
+}
+
+void eh_lay_out_cross_map(Page *page, const Audit *audit, const Facet *facet, const char *id) {
+    Arena *arena = page->arena;
+    const Measure *measure = eh_measure_named(id);
+    const Variable *variables[] = {audit->census->variables[facet->dimensions[0]],
+                                   audit->census->variables[facet->dimensions[1]]};
+    int across = variables[1]->count < variables[0]->count;
+    bool shows_rows = measure->topic == REPRESENTATION;
+    HeatMap map = {shows_rows
+                       ? "Rows"
+                       : eh_format(arena, "%c%s", measure->title[0] & ~0x20, measure->title + 1),
+                   .rows = largest(arena, variables[!across], MOST_ROWS),
+                   .columns = largest(arena, variables[across], MOST_COLUMNS)};
+    map.tiles = EH_NEW(arena, Tile, map.rows.count * map.columns.count);
+    for (size_t i = 0; i < map.rows.count * map.columns.count; i++)
+        map.tiles[i] = (Tile){"none", NULL, 0, !facet->dependent.count};
+    for (const Group *group = facet->groups; group < facet->groups + facet->group_count; group++) {
+        size_t r = eh_strings_find(map.rows, group->names[!across]),
+               c = eh_strings_find(map.columns, group->names[across]);
+        double value = eh_group_value(facet, group, id).value;
+        const char *measured = eh_say_measured(arena, measure, value);
+        if (r < map.rows.count && c < map.columns.count && group->rows > 0)
+            map.tiles[r * map.columns.count + c] =
+                (Tile){shows_rows ? eh_say_count(arena, group->rows) : measured,
+                       shows_rows ? measured : eh_say_amount(arena, group->rows, "row"),
+                       shows_rows ? sqrt(value) : value, !eh_is_large(audit, group)};
+    }
+    scale_shades(&map);
+    map.caption = eh_format(
+        arena, "Stronger shading means more. A dashed outline marks a gap: fewer than %s.%s",
+        eh_say_amount(arena, audit->settings->min_group, "row"),
+        map.rows.count < variables[!across]->count || map.columns.count < variables[across]->count
+            ? " Only the largest groups are drawn."
+            : "");
+    page->pen->heat_maps(page, &map, 1);
+}
+
+static Tile count_tile(Arena *arena, double count, double of, const char *meaning) {
+    return (Tile){of > 0 ? eh_say_percent(arena, count / of) : "no rows",
+                  eh_format(arena, "%s%s", eh_say_count(arena, count), meaning), count / of, false};
+}
+
+static HeatMap two_by_two(Arena *arena, const Group *group) {
+    static const Quarter ORDER[] = {TP, FN, FP, TN};
+    HeatMap map = {.rows = eh_split(arena, "Favourable,Unfavourable", ','),
+                   .columns = eh_split(arena, "Favoured,Refused", ','),
+                   .tiles = EH_NEW(arena, Tile, QUARTERS)};
+    for (int i = 0; i < QUARTERS; i++)
+        map.tiles[i] = count_tile(arena, group->own.quarters[ORDER[i]].weight,
+                                  eh_mass_of(&group->own, i < 2 ? POSITIVES : NEGATIVES).weight,
+                                  i % 3 ? " wrongly" : " rightly");
+    return map;
+}
+
+static HeatMap class_by_class(Arena *arena, Strings classes, const Group *group) {
+    HeatMap map = {.rows = classes,
+                   .columns = classes,
+                   .tiles = EH_NEW(arena, Tile, classes.count * classes.count)};
+    for (size_t i = 0; i < classes.count * classes.count; i++)
+        map.tiles[i] = count_tile(arena, group->confusion[i],
+                                  eh_class_weight(&group->own, i / classes.count), "");
+    return map;
+}
+
+void eh_lay_out_confusion(Page *page, const Audit *audit, const Facet *facet, const bool *shown) {
+    bool by_class = eh_audit_has(audit, NEEDS_MANY_CLASSES) && audit->classes.count <= MOST_COLUMNS;
+    HeatMap maps[MOST_MATRICES];
+    size_t count = 0;
+    for (size_t g = 0;
+         g < facet->group_count && count < MOST_MATRICES && (by_class || audit->positives.count);
+         g++) {
+        const Group *group = &facet->groups[g];
+        if (!shown[g] || group->rows <= 0)
+            continue;
+        maps[count] = by_class ? class_by_class(page->arena, audit->classes, group)
+                               : two_by_two(page->arena, group);
+        maps[count++].title = eh_group_name(page->arena, facet, group);
+    }
+    if (!count)
+        return;
+    eh_page_explain(page, "Confusion matrices. Each row is a recorded outcome, and shows how the "
+                          "model's predictions for it were split.");
+    page->pen->heat_maps(page, maps, count);
+}

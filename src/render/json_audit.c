@@ -1,0 +1,277 @@
+/* An audit as JSON. docs/report.schema.json describes it. */
+#include "render/json_writer.h"
+
+#include "base/unicode.h"
+#include "risk/risk.h"
+
+static void put_count(json_t *parent, const char *key, double count) {
+    eh_json_put(parent, key, eh_json_count(count));
+}
+
+static json_t *put_object(json_t *parent, const char *key) {
+    return eh_json_put(parent, key, json_object());
+}
+
+/* In the form that --config reads. */
+static void put_options(Arena *arena, json_t *root, const Settings *settings) {
+    json_t *options = put_object(root, "options");
+    for (size_t i = 0; i < settings->given_count; i++) {
+        const Given *given = &settings->given[i];
+        const char *name = given->info->name, *value = given->values.items[0];
+        if (!given->shapes_audit)
+            continue;
+        if (given->info->repeats)
+            eh_json_put_strings(options, name, given->values);
+        else if (!given->info->argument)
+            eh_json_put(options, name, json_true());
+        else if (given->is_number)
+            put_count(options, name, eh_parse_number(eh_span(value), EH_PLAIN_NUMBERS));
+        else
+            eh_json_put_text(options, name,
+                             eh_is_text(eh_span(value)) ? value : eh_printable(arena, value));
+    }
+    put_count(options, "min-group", settings->min_group);
+}
+
+static void put_rows(json_t *root, const Census *census) {
+    static const char *const CAUSES[] = {"", "incomplete", "weight", "label", "prediction"};
+    json_t *rows = put_object(root, "rows");
+    put_count(rows, "read", census->rows_read);
+    put_count(rows, "used", census->rows_by_fate[USED]);
+    json_t *dropped = put_object(rows, "dropped");
+    for (int fate = INCOMPLETE; fate < FATE_COUNT; fate++)
+        if (census->rows_by_fate[fate] > 0)
+            put_count(dropped, CAUSES[fate], census->rows_by_fate[fate]);
+    if (census->rows_added > 0)
+        put_count(rows, "added", census->rows_added);
+}
+
+static void put_spellings(json_t *root, const Census *census) {
+    json_t *missing = eh_json_put(root, "missing", json_array()),
+           *merged = eh_json_put(root, "merged", json_array());
+    for (size_t i = 0; i < census->missing_count; i++) {
+        json_t *entry = put_object(missing, NULL);
+        eh_json_put_text(entry, "column", census->missing[i].column);
+        eh_json_put_text(entry, "spelling", census->missing[i].text);
+        put_count(entry, "rows", census->missing[i].rows);
+    }
+    for (size_t d = 0; d < census->design->categorical_count; d++) {
+        const Variable *variable = census->variables[d];
+        for (size_t i = 0;
+             variable->dimension == &census->design->dimensions[d] && i < variable->merge_count;
+             i++) {
+            json_t *entry = put_object(merged, NULL);
+            eh_json_put_text(entry, "column", variable->dimension->name);
+            eh_json_put_text(entry, "value", variable->merges[i].name);
+            eh_json_put_strings(entry, "spellings", variable->merges[i].spellings);
+        }
+    }
+}
+
+static json_t *put_counts(json_t *owner, const Counts *counts, bool labelled, bool predicted) {
+    static const struct {
+        const char *key;
+        unsigned quarters;
+    } KEYS[] = {{"total", ALL_ROWS},     {"positive", POSITIVES},
+                {"negative", NEGATIVES}, {"predicted_positive", PREDICTED_POSITIVES},
+                {"tp", IN_TP},           {"fp", IN_FP},
+                {"fn", IN_FN},           {"tn", IN_TN}};
+    json_t *object = put_object(owner, "counts");
+    for (size_t i = 0; i < (!labelled ? 1 : !predicted ? 3 : EH_LENGTH(KEYS)); i++)
+        put_count(object, KEYS[i].key, eh_mass_of(counts, KEYS[i].quarters).weight);
+    return object;
+}
+
+static void put_classes(json_t *owner, const Audit *audit, const Facet *facet, const Group *group) {
+    size_t count = audit->classes.count;
+    json_t *classes = eh_json_put(owner, "classes", json_array());
+    double diagonal = 0;
+    for (size_t k = 0; k < count; k++)
+        diagonal += group->own.classes[k].hits.weight;
+    for (size_t k = 0; k < count; k++) {
+        json_t *class = put_object(classes, NULL);
+        Counts counts = eh_counts_of_class(&group->own, k);
+        eh_json_put_text(class, "value", audit->classes.items[k]);
+        json_t *listed = put_counts(class, &counts, true, group->confusion);
+        if (group->confusion)
+            put_count(listed, "tn_diagonal", diagonal - counts.quarters[TP].weight);
+        eh_json_put_measures(class, facet->class_measures,
+                             group->class_values + k * facet->class_measures.count);
+    }
+    json_t *matrix = group->confusion ? eh_json_put(owner, "confusion", json_array()) : NULL,
+           *row = NULL;
+    for (size_t i = 0; matrix && i < count * count; i++) {
+        row = i % count ? row : eh_json_put(matrix, NULL, json_array());
+        put_count(row, NULL, group->confusion[i]);
+    }
+}
+
+static void put_one_sided_strata(json_t *owner, const Group *group) {
+    static const char *const KEYS[] = {"one_outcome_strata", "one_prediction_strata"};
+    for (int kind = 0; kind < 2; kind++)
+        if (group->strata[kind].one_sided_strata > 0) {
+            json_t *strata = put_object(owner, KEYS[kind]);
+            put_count(strata, "strata", group->strata[kind].one_sided_strata);
+            put_count(strata, "rows", group->strata[kind].one_sided_rows);
+        }
+}
+
+static void put_group(json_t *owner, const Audit *audit, const Facet *facet, const Group *group) {
+    if (facet->columns.count) {
+        eh_json_put_strings(owner, "values", (Strings){group->names, facet->columns.count});
+        put_count(owner, "n", group->rows);
+    }
+    if (group == facet->reference)
+        eh_json_put(owner, "reference", json_true());
+    else
+        put_one_sided_strata(owner, group);
+    if (facet->columns.count && group->no_label + group->no_prediction > 0) {
+        json_t *dropped = put_object(owner, "dropped");
+        if (group->no_label > 0)
+            put_count(dropped, "label", group->no_label);
+        if (group->no_prediction > 0)
+            put_count(dropped, "prediction", group->no_prediction);
+    }
+    json_t *counts = put_counts(owner, &group->own, eh_audit_has(audit, NEEDS_POSITIVE),
+                                eh_audit_has(audit, NEEDS_PREDICTION));
+    if (!audit->is_exact) {
+        put_count(counts, "original_rows", eh_mass_of(&group->own, ALL_ROWS).originals);
+        put_count(counts, "effective_rows", eh_effective_size(eh_mass_of(&group->own, ALL_ROWS)));
+    }
+    eh_json_put_measures(owner, facet->group_measures, group->values);
+    if (facet->class_measures.count)
+        put_classes(owner, audit, facet, group);
+}
+
+static void write_gaps(JsonWriter *writer, const Facet *facet) {
+    eh_json_open(writer, "gaps", "[");
+    for (size_t i = 0; i < facet->gap_count; i++) {
+        const Gap *gap = &facet->gaps[i];
+        json_t *piece = eh_json_piece(writer), *pattern = put_object(piece, "pattern");
+        for (size_t c = 0; c < gap->width; c++)
+            eh_json_put_text(pattern, gap->columns[c], gap->names[c]);
+        put_count(piece, "n", gap->rows);
+        put_count(piece, "needed", gap->needed);
+        eh_json_write_item(writer);
+    }
+    eh_json_close(writer, "]");
+}
+
+static void write_facet(JsonWriter *writer, const Audit *audit, const Facet *facet) {
+    eh_json_open(writer, NULL, "{");
+    json_t *piece = eh_json_piece(writer);
+    eh_json_put_strings(piece, "columns", facet->columns);
+    put_count(piece, "missing", facet->missing);
+    put_count(piece, "groups_possible", facet->summary.possible);
+    put_count(piece, "groups_present", facet->summary.present);
+    if (facet->dependent.count)
+        eh_json_put_strings(piece, "dependent", facet->dependent);
+    put_count(piece, "gaps_unlisted", facet->all_gaps - (double)facet->gap_count);
+    eh_json_put_measures(piece, facet->measures, facet->values);
+    eh_json_write_members(writer);
+    eh_json_open(writer, "groups", "[");
+    for (size_t g = 0; g < facet->group_count; g++) {
+        put_group(eh_json_piece(writer), audit, facet, &facet->groups[g]);
+        eh_json_write_item(writer);
+    }
+    eh_json_close(writer, "]");
+    write_gaps(writer, facet);
+    eh_json_close(writer, "}");
+}
+
+static void put_rule(json_t *owner, const Rule *rule) {
+    eh_json_put_text(owner, "measure", rule->measure->id);
+    if (isfinite(rule->min))
+        put_count(owner, "min", rule->min);
+    if (isfinite(rule->max))
+        put_count(owner, "max", rule->max);
+    eh_json_put_text(owner, "class", rule->class_name);
+    eh_json_put_text(owner, "why", rule->why);
+    eh_json_put_text(owner, "action", rule->action);
+    eh_json_put_text(owner, "owner", rule->owner);
+}
+
+/* In the form that --policy reads. */
+static void put_policy(json_t *root, const Policy *policy) {
+    json_t *object = put_object(root, "policy"), *context = put_object(object, "context");
+    for (size_t i = 0; i < policy->context_keys.count; i++)
+        eh_json_put_text(context, policy->context_keys.items[i], policy->context_values.items[i]);
+    json_t *rules = eh_json_put(object, "rules", json_array());
+    for (const Rule *rule = policy->rules; rule < policy->rules + policy->rule_count; rule++) {
+        json_t *entry = put_object(rules, NULL);
+        put_rule(entry, rule);
+        eh_json_put_text(entry, "severity", rule->only_warns ? "warn" : "fail");
+        if (rule->facets.count)
+            eh_json_put_strings(entry, "facets", rule->facets);
+        if (rule->on_single_columns)
+            eh_json_put(entry, "crosses", json_false());
+        if (rule->is_strict)
+            eh_json_put(entry, "strict", json_true());
+    }
+    eh_json_put_text(object, "inconclusive",
+                     policy->inconclusive == INCONCLUSIVE ? NULL
+                                                          : eh_status_name(policy->inconclusive));
+}
+
+static void put_finding(Arena *arena, json_t *owner, const Audit *audit, const Finding *finding) {
+    size_t width = finding->facet->columns.count;
+    Sentence sentence = eh_word_finding(arena, audit, finding);
+    eh_json_put_text(owner, "status", eh_status_name(finding->status));
+    put_rule(owner, finding->rule);
+    eh_json_put_strings(owner, "columns", finding->facet->columns);
+    eh_json_put_strings(owner, "values",
+                        finding->group ? (Strings){finding->group->names, width} : (Strings){0});
+    if (finding->against)
+        eh_json_put_strings(owner, "against", (Strings){finding->against->names, width});
+    eh_json_put_estimate(owner, finding->value);
+    eh_json_put_text(owner, "message",
+                     eh_format(arena, "%s; %s%s%s", sentence.statement, sentence.next_step,
+                               sentence.command ? ": " : ".",
+                               sentence.command ? sentence.command : ""));
+    eh_json_put_text(owner, "command", sentence.command);
+    json_t *folded = finding->folded_count ? eh_json_put(owner, "folded", json_array()) : NULL;
+    for (size_t i = 0; i < finding->folded_count; i++)
+        put_finding(arena, put_object(folded, NULL), audit, &finding->folded[i]);
+}
+
+static void write_judgement(JsonWriter *writer, const Audit *audit) {
+    json_t *piece = eh_json_piece(writer);
+    eh_json_put_strings(piece, "summary", audit->summary);
+    eh_json_put_strings(piece, "notes", audit->notes);
+    put_policy(piece, &audit->policy);
+    eh_json_write_members(writer);
+    eh_json_open(writer, "findings", "[");
+    for (size_t i = 0; i < audit->finding_count; i++) {
+        piece = eh_json_piece(writer);
+        put_finding(writer->piece_arena, piece, audit, &audit->findings[i]);
+        eh_json_write_item(writer);
+    }
+    eh_json_close(writer, "]");
+    piece = eh_json_piece(writer);
+    put_count(piece, "warnings", (double)audit->status_counts[WARN]);
+    eh_json_put_text(piece, "verdict", eh_status_name(audit->verdict));
+    eh_json_write_members(writer);
+}
+
+void eh_json_write_audit(JsonWriter *writer, const char *key, const Audit *audit) {
+    eh_json_open(writer, key, "{");
+    json_t *piece = eh_json_start_report(writer);
+    eh_json_put_strings(piece, "inputs", audit->inputs);
+    put_options(writer->piece_arena, piece, audit->settings);
+    put_rows(piece, audit->census);
+    put_spellings(piece, audit->census);
+    if (audit->label) {
+        json_t *label = put_object(piece, "label");
+        eh_json_put_text(label, "column", audit->label);
+        eh_json_put_strings(label, "classes", audit->classes);
+        eh_json_put_strings(label, "positive", audit->positives);
+    }
+    put_group(piece, audit, &audit->whole, audit->whole.groups);
+    eh_json_write_members(writer);
+    eh_json_open(writer, "facets", "[");
+    for (size_t f = 0; f < audit->facet_count; f++)
+        write_facet(writer, audit, &audit->facets[f]);
+    eh_json_close(writer, "]");
+    write_judgement(writer, audit);
+    eh_json_close(writer, "}");
+}

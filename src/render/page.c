@@ -1,0 +1,71 @@
+#include "render/page.h"
+
+#include "base/words.h"
+
+void eh_page_say(Page *page, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    const char *text = eh_format_list(page->arena, format, arguments);
+    va_end(arguments);
+    page->pen->paragraph(page, text);
+}
+
+void eh_page_explain(Page *page, const char *text) {
+    if (page->pen->explanation)
+        page->pen->explanation(page, text);
+}
+
+void eh_page_section(Page *page, const char *heading, Strings items) {
+    if (!items.count)
+        return;
+    page->pen->heading(page, 1, heading);
+    page->pen->list(page, items);
+}
+
+const char *eh_say_inputs(Arena *arena, Strings inputs) {
+    Strings names = {0};
+    for (size_t i = 0; i < inputs.count; i++) {
+        const char *slash = strrchr(inputs.items[i], '/');
+        eh_strings_add(arena, &names, slash && slash[1] ? slash + 1 : inputs.items[i]);
+    }
+    return eh_say_list(arena, names, 2);
+}
+
+void eh_grid_column(Grid *grid, const char *title, Alignment alignment, bool is_minor) {
+    EH_APPEND(grid->arena, grid->headings, grid->width, (Heading){title, alignment, is_minor});
+}
+
+static void add(Grid *grid, Cell cell) {
+    EH_APPEND(grid->arena, grid->cells, grid->cell_count, cell);
+}
+
+void eh_grid_text(Grid *grid, const char *text) {
+    add(grid, (Cell){text ? text : "", NULL, PASS});
+}
+
+void eh_grid_count(Grid *grid, double count) {
+    eh_grid_text(grid, eh_say_count(grid->arena, count));
+}
+
+void eh_grid_value(Grid *grid, const Measure *measure, Value value) {
+    eh_grid_text(grid,
+                 eh_is_present(value) ? eh_say_measured(grid->arena, measure, value.value) : "");
+}
+
+void eh_grid_interval(Grid *grid, const Measure *measure, Value value) {
+    Arena *arena = grid->arena;
+    eh_grid_text(grid, isnan(value.low) ? ""
+                                        : eh_format(arena, "%s to %s",
+                                                    eh_say_measured(arena, measure, value.low),
+                                                    eh_say_measured(arena, measure, value.high)));
+}
+
+void eh_grid_plot(Grid *grid, Plot plot) {
+    Plot *kept = EH_NEW(grid->arena, Plot, 1);
+    *kept = plot;
+    add(grid, (Cell){"", plot.most > 0 && plot.value >= 0 ? kept : NULL, PASS});
+}
+
+void eh_grid_status(Grid *grid, Status status) {
+    add(grid, (Cell){status == PASS ? "" : eh_status_name(status), NULL, status});
+}

@@ -1,0 +1,109 @@
+/* Reports for people. A layout says what goes on the page, once; a pen writes it as text, Markdown
+ * or HTML. Layouts pass users' text as it is, and every pen escapes it. */
+#pragma once
+
+#include "report/report.h"
+
+/* A bar from 0, or with an interval a point, on an axis from 0 to `most`. NaN leaves a part out. */
+typedef struct Plot {
+    double value, low, high, mark, most;
+} Plot;
+
+typedef struct Cell {
+    const char *text;
+    const Plot *plot;
+    Status status; /* PASS shows nothing */
+} Cell;
+
+typedef enum Alignment { LEFT, RIGHT, PLOTTED } Alignment;
+
+typedef struct Heading {
+    const char *title;
+    Alignment alignment;
+    bool is_minor; /* may be left out on a phone */
+} Heading;
+
+typedef struct Grid {
+    Arena *arena;
+    Heading *headings;
+    size_t width;
+    Cell *cells; /* by rows */
+    size_t cell_count;
+    const char *legend; /* of its plots */
+} Grid;
+
+typedef struct Tile {
+    const char *text, *detail;
+    double shade; /* 0 to 1 */
+    bool is_gap;
+} Tile;
+
+typedef struct HeatMap {
+    const char *title, *caption;
+    Strings rows, columns;
+    Tile *tiles; /* by rows */
+} HeatMap;
+
+typedef struct Notice {
+    Status status;
+    const char *text;
+    Strings details;
+    const char *command; /* or NULL */
+} Notice;
+
+typedef struct Page Page;
+
+typedef struct Pen {
+    void (*title)(Page *, const char *title, const char *subtitle);
+    void (*verdict)(Page *, Status, const char *text);
+    void (*heading)(Page *, int level, const char *text); /* 1 or 2 */
+    void (*paragraph)(Page *, const char *text);
+    void (*list)(Page *, Strings items);
+    void (*facts)(Page *, Strings names, Strings values);
+    void (*notice)(Page *, const Notice *);
+    void (*code)(Page *, const char *command);
+    void (*grid)(Page *, const Grid *);
+    /* These may be NULL. A pen that draws heat maps also gets fuller tables. */
+    void (*explanation)(Page *, const char *text);
+    void (*heat_maps)(Page *, const HeatMap *, size_t count);
+    void (*end)(Page *);
+} Pen;
+
+struct Page {
+    Arena *arena;
+    Text *out;
+    const Pen *pen;
+    eh_style style;
+};
+
+extern const Pen EH_TEXT_PEN, EH_MARKDOWN_PEN, EH_HTML_PEN;
+
+void eh_lay_out_audit(Page *page, const eh_report *report);
+void eh_lay_out_scan(Page *page, const eh_report *report);
+void eh_lay_out_comparison(Page *page, const eh_report *report);
+void eh_lay_out_treatment(Page *page, const eh_report *report);
+void eh_lay_out_explanation(Page *page, const eh_report *report);
+
+/* Parts of the audit's layout. */
+void eh_lay_out_topic(Page *page, const Audit *audit, Topic topic);
+void eh_lay_out_cross_map(Page *page, const Audit *audit, const Facet *facet, const char *measure);
+void eh_lay_out_confusion(Page *page, const Audit *audit, const Facet *facet, const bool *shown);
+const char *eh_say_verdict(Arena *arena, const Audit *audit);
+const char *eh_say_inputs(Arena *arena, Strings inputs);
+
+/* Helpers for layouts. */
+static inline bool eh_is_roomy(const Page *page) {
+    return page->pen->heat_maps;
+}
+EH_PRINTF(2, 3) void eh_page_say(Page *page, const char *format, ...);
+void eh_page_explain(Page *page, const char *text);
+/* A heading and a list, if there are any items. */
+void eh_page_section(Page *page, const char *heading, Strings items);
+
+void eh_grid_column(Grid *grid, const char *title, Alignment alignment, bool is_minor);
+void eh_grid_text(Grid *grid, const char *text);
+void eh_grid_count(Grid *grid, double count);
+void eh_grid_value(Grid *grid, const Measure *measure, Value value);
+void eh_grid_interval(Grid *grid, const Measure *measure, Value value);
+void eh_grid_plot(Grid *grid, Plot plot);
+void eh_grid_status(Grid *grid, Status status);

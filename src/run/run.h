@@ -1,0 +1,37 @@
+/* One function per job, joining the other folders. */
+#pragma once
+
+#include "risk/risk.h"
+
+/* The arguments of a public call. */
+typedef struct Job {
+    Arena *arena;
+    const eh_input *inputs;
+    size_t count;
+    const eh_options *options;
+    const eh_input *other; /* compare's later input */
+    const eh_builder *builder;
+    const char *measure;
+    eh_report *report; /* to fill */
+    Text *bytes;       /* eh_tally's result */
+} Job;
+
+void eh_run_scan(Job *job);
+void eh_run_audit(Job *job);
+void eh_run_tally(Job *job);
+void eh_run_tallies(Job *job);
+void eh_run_compare(Job *job);
+void eh_run_rebalance(Job *job);
+void eh_run_explain(Job *job);
+
+/* Counts and audits an open dataset. */
+Audit *eh_audit_dataset(Arena *arena, Dataset *dataset, Policy policy);
+/* Opens the inputs and audits them. */
+Audit *eh_audit_inputs(Arena *arena, Settings *settings, const eh_input *inputs, size_t count);
+eh_report *eh_report_of_audit(Arena *arena, const Audit *audit);
+/* Adds the files that the settings name to the paths that output must not overwrite. */
+Strings eh_protected_paths(Arena *arena, const Settings *settings, Strings inputs);
+
+/* Opens the inputs and turns the settings' Clarify config into options, which may take a look at
+ * the data. */
+Dataset *eh_open_as_clarify(Arena *arena, Settings *settings, const eh_input *inputs, size_t count);

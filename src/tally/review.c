@@ -1,0 +1,172 @@
+/* Favourable classes, and categories that suggest a mistake in the options or the file. */
+#include "tally/census.h"
+
+#include "base/unicode.h"
+#include "base/words.h"
+
+enum { MANY_VALUES = 200, ENOUGH_TO_SPOT_A_STRAY = 8 };
+static const double ID_SHARE = 0.6;
+
+static size_t count_fractions(const Variable *variable, bool only_predicted) {
+    size_t fractions = 0;
+    for (const Category *c = variable->categories; c < variable->categories + variable->count;
+         c++) {
+        double number = eh_parse_number(eh_span(c->name), eh_number_style(variable->settings));
+        fractions +=
+            !isnan(number) && number != rint(number) && !(only_predicted && c->label_rows > 0);
+    }
+    return fractions;
+}
+
+static void refuse_ids(const Census *census, size_t d) {
+    const Variable *variable = census->variables[d];
+    double rows = 0, seen = 0;
+    for (const Category *c = variable->categories; c < variable->categories + variable->count;
+         c++) {
+        rows += c->label_rows;
+        seen += c->label_rows > 0;
+    }
+    /* Some codes have a point (250.01), but a measurement has many more values than that. */
+    if (seen > MANY_VALUES &&
+        (seen > ID_SHARE * rows ||
+         (seen > 25 * MANY_VALUES && 2 * count_fractions(variable, false) > variable->count)))
+        eh_fail(EH_ERROR_USAGE, "column %s has %s distinct values in %s; %s",
+                eh_say_value(census->arena, variable->dimension->name),
+                eh_say_count(census->arena, seen), eh_say_amount(census->arena, rows, "row"),
+                census->design->wants[d].advice);
+}
+
+static bool is_two_letter_code(const char *name, bool capitals) {
+    const char *letters = capitals ? "ABCDEFGHIJKLMNOPQRSTUVWXYZ" : "abcdefghijklmnopqrstuvwxyz";
+    return strlen(name) == 2 && strspn(name, letters) == 2;
+}
+
+static void refuse_ambiguous_na(const Census *census, size_t d) {
+    const Variable *variable = census->variables[d];
+    for (int capitals = 0; capitals < 2 && !variable->settings->missing.count; capitals++) {
+        if (eh_interner_find(&census->tally->spellings[d], eh_span(capitals ? "mNA" : "mna")) ==
+            EH_NONE)
+            continue;
+        size_t codes = 0;
+        for (uint32_t id = 0; id < variable->count; id++)
+            codes += is_two_letter_code(variable->categories[id].name, capitals);
+        if (2 * codes > variable->count)
+            eh_fail(EH_ERROR_USAGE,
+                    "column %s holds two-letter codes, so its 'NA' may be a value (Namibia) or a "
+                    "missing cell; add --missing '' to keep it, or --missing NA to leave it out",
+                    eh_say_value(census->arena, variable->dimension->name));
+    }
+}
+
+static void remark_on_strays(Census *census, const Variable *variable) {
+    static const char *const TOTALS[] = {"total", "totals",  "subtotal", "grand total",
+                                         "all",   "overall", "sum"};
+    Arena *arena = census->arena;
+    const Dimension *dimension = variable->dimension;
+    const char *column = eh_say_value(arena, dimension->name);
+    Strings lone = {0};
+    for (const Category *c = variable->categories; c < variable->categories + variable->count;
+         c++) {
+        Span name = eh_span(c->name);
+        bool is_total = false;
+        for (size_t i = 0; i < EH_LENGTH(TOTALS); i++)
+            is_total |= eh_matches(name, TOTALS[i]);
+        if (c->rows > 0 && (is_total || eh_matches(name, dimension->name)))
+            eh_strings_format(
+                arena, &census->notes,
+                "Column %s has the value %s in %s. If that is %s, remove it from the file.", column,
+                eh_say_value(arena, c->name), eh_say_amount(arena, c->rows, "row"),
+                is_total ? "a totals row" : "a repeated header");
+        else if (c->label_rows == 1 && !dimension->cut.edge_count)
+            eh_strings_add(arena, &lone, c->name);
+    }
+    if (lone.count && lone.count <= 2 && census->rows_read >= ENOUGH_TO_SPOT_A_STRAY)
+        eh_strings_format(
+            arena, &census->notes,
+            "Column %s has %s in a single row. Check that it is data, and not a typing "
+            "slip, a units row or a totals row.",
+            column, eh_say_values(arena, lone, 2));
+}
+
+static bool mark_side(Variable *variable) {
+    const Cut *cut = &variable->dimension->cut;
+    uint32_t id = eh_variable_find(variable, cut->sides.items[cut->favourable]);
+    if (id != EH_NONE)
+        variable->categories[id].is_positive = true;
+    return id != EH_NONE && variable->categories[id].label_rows > 0;
+}
+
+static void mark_positive_labels(Variable *label) {
+    const Settings *settings = label->settings;
+    if (settings->label_cut && !mark_side(label))
+        eh_fail(EH_ERROR_USAGE,
+                "--label-cut %s leaves no row of column %s positive; check the threshold",
+                eh_say_value(label->arena, settings->label_cut),
+                eh_say_value(label->arena, label->dimension->name));
+    for (size_t i = 0; i < settings->positives.count; i++)
+        label->categories[eh_variable_require(label, "positive", settings->positives.items[i])]
+            .is_positive = true;
+}
+
+static void mark_positive_predictions(Variable *prediction) {
+    Strings values = prediction->settings->prediction_positives;
+    if (!values.count)
+        mark_side(prediction);
+    for (size_t i = 0; i < values.count; i++) {
+        /* A model that gives one answer may never give the favourable one. Else it is a typo. */
+        uint32_t id = prediction->count > 1
+                          ? eh_variable_require(prediction, "prediction-positive", values.items[i])
+                          : eh_variable_find(prediction, values.items[i]);
+        if (id != EH_NONE)
+            prediction->categories[id].is_positive = true;
+    }
+}
+
+/* Predictions that are read like the label must be its classes. */
+static void review_shared_classes(Census *census, const Variable *label) {
+    Arena *arena = census->arena;
+    const Variable *classes =
+        &(Variable){arena, .settings = label->settings, .categories = label->unpooled,
+                    .count = label->unpooled_count};
+    Strings foreign = {0}, labels = eh_variable_names(classes);
+    size_t shared = 0;
+    for (const Category *c = classes->categories; c < classes->categories + classes->count; c++) {
+        if (c->label_rows <= 0)
+            eh_strings_add(arena, &foreign, c->name);
+        shared += c->label_rows > 0 && c->rows > c->label_rows;
+    }
+    if (!foreign.count)
+        return;
+    EH_SORT(foreign.items, foreign.count, eh_order_strings);
+    EH_SORT(labels.items, labels.count, eh_order_strings);
+    const char *column =
+        eh_say_value(arena, census->design->dimensions[census->design->at[PREDICTION]].name);
+    if (!shared || count_fractions(classes, true) || foreign.count > labels.count ||
+        (labels.count == 2 && shared < 2))
+        eh_fail(EH_ERROR_USAGE,
+                "the predictions in column %s (%s) are not the label's classes (%s); name the "
+                "favourable one with --prediction-positive, or cut scores with --prediction-cut",
+                column, eh_say_values(arena, foreign, 4), eh_say_values(arena, labels, 4));
+    eh_strings_format(arena, &census->notes, "Column %s predicts %s, which no label has.", column,
+                      eh_say_values(arena, foreign, 4));
+}
+
+void eh_census_review(Census *census) {
+    const Design *design = census->design;
+    for (size_t d = 0; d < design->categorical_count; d++) {
+        Variable *variable = census->variables[d];
+        Role role = design->dimensions[d].role;
+        if (role == FACET || role == STRATUM)
+            refuse_ambiguous_na(census, d);
+        if (role == FACET || role == LABEL) {
+            refuse_ids(census, d);
+            remark_on_strays(census, variable);
+        }
+        if (role == LABEL)
+            mark_positive_labels(variable);
+        else if (role == PREDICTION && !design->shares_classes)
+            mark_positive_predictions(variable);
+        else if (role == PREDICTION && !variable->dimension->cut.sides.count)
+            review_shared_classes(census, variable);
+    }
+}
