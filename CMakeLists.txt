@@ -5,6 +5,7 @@ project(evenhand VERSION ${version} LANGUAGES C
         DESCRIPTION "Measure bias in a dataset, judge it against thresholds, and rebalance it")
 
 option(EVENHAND_TESTS "Build the unit tests" OFF)
+option(EVENHAND_PYTHON "Build the Python package into site/ of the build folder" OFF)
 option(EVENHAND_FUZZERS "Build the libFuzzer targets (needs Clang)" OFF)
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release)
@@ -16,7 +17,7 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 add_compile_definitions(_GNU_SOURCE)
 # Without contraction, every instruction set rounds alike.
 add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers -Wno-missing-braces
-                    -ffp-contract=off -fno-math-errno)
+                    -ffp-contract=off -fno-math-errno -fno-trapping-math)
 
 find_package(Threads REQUIRED)
 find_package(Iconv REQUIRED)
@@ -36,14 +37,19 @@ add_library(command_line OBJECT cli/cli.c cli/help.c cli/progress.c)
 target_link_libraries(command_line PUBLIC evenhand_static)
 target_include_directories(command_line PUBLIC cli)
 
-if(SKBUILD)
+if(SKBUILD OR EVENHAND_PYTHON)
   add_subdirectory(python/native)
+endif()
+if(SKBUILD)
   return()
 endif()
 
 add_executable(evenhand cli/main.c)
 target_link_libraries(evenhand PRIVATE command_line)
 include(cmake/install.cmake)
+
+add_executable(timed_call EXCLUDE_FROM_ALL bench/timed_call.c)
+target_link_libraries(timed_call PRIVATE evenhand_static)
 
 if(EVENHAND_TESTS)
   enable_testing()

@@ -79,12 +79,9 @@ static bool run_job(Invocation *call, eh_report **report) {
                                : eh_explain(call->inputs->name, report, error) == EH_OK;
     if (job == EH_JOB_COMPARE && call->count != 2)
         return fail(call, "compare takes two files: evenhand compare BEFORE AFTER");
-    bool has_tables = false;
-    for (size_t i = 0; host && i < call->count; i++) {
+    for (size_t i = 0; host && i < call->count; i++)
         if (!host->open(host->context, call->inputs[i].name, &call->inputs[i], error))
             return false;
-        has_tables |= call->inputs[i].table != NULL;
-    }
     if (job == EH_JOB_COMPARE)
         return eh_compare(&call->inputs[0], &call->inputs[1], call->options, report, error) ==
                EH_OK;
@@ -92,8 +89,9 @@ static bool run_job(Invocation *call, eh_report **report) {
         return (job == EH_JOB_SCAN ? eh_scan : eh_audit)(call->inputs, call->count, call->options,
                                                          report, error) == EH_OK;
     const char *output = eh_options_get(call->options, "output");
-    const eh_builder *builder =
-        host && output ? host->builder(host->context, output, has_tables) : NULL;
+    const eh_builder *builder = NULL;
+    if (host && output && !host->builder(host->context, output, &builder, error))
+        return false;
     return eh_rebalance(call->inputs, call->count, call->options, builder, report, error) == EH_OK;
 }
 

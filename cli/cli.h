@@ -10,8 +10,8 @@ typedef struct eh_host {
     /* If the path is in a format that it knows, sets input->table or input->bytes, which stay valid
      * until the command ends. On failure, writes error->message and returns false. */
     bool (*open)(void *context, const char *path, eh_input *input, eh_error *error);
-    /* A builder for this output path, or NULL if the library can write it. */
-    const eh_builder *(*builder)(void *context, const char *path, bool from_tables);
+    /* Sets a builder for this output path, or NULL if the library can write it. Fails likewise. */
+    bool (*builder)(void *context, const char *path, const eh_builder **builder, eh_error *error);
     void *context;
 } eh_host;
 

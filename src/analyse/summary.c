@@ -4,6 +4,7 @@
 #include "base/words.h"
 
 static const double SAME_GAP = 0.005; /* half a point */
+static const double NOTABLE_DISPARITY = 0.02;
 
 typedef struct Writer {
     Arena *arena;
@@ -109,7 +110,8 @@ static void point_out_paradox(const Writer *w) {
         overall > 0 ? "better" : "worse", w->audit->settings->strata,
         eh_say_number(w->arena, eh_group_value(w->facet, found, "cddl").value),
         w->audit->settings->strata);
-    eh_strings_add(w->arena, &w->audit->summary, note);
+    if (fabs(overall) >= NOTABLE_DISPARITY)
+        eh_strings_add(w->arena, &w->audit->summary, note);
     eh_strings_add(w->arena, &w->audit->notes, note);
 }
 
@@ -133,13 +135,14 @@ static void describe_model_gap(const Writer *w, const Group *group) {
 static void describe_error(const Writer *w, const char *id, double sign, Rate error,
                            const char *wrongly, const char *label) {
     const Group *group = extreme(w, id, sign);
-    if (!group || sign * eh_group_value(w->facet, group, id).value <= 0)
+    if (!group || sign * eh_group_value(w->facet, group, id).value <= 0 ||
+        *chance(eh_group_value(w->facet, group, id)))
         return;
     eh_strings_format(w->arena, &w->audit->summary,
-                      "%s rows are %s most often: %s of those with %s label, against %s of %s%s.",
+                      "%s rows are %s most often: %s of those with %s label, against %s of %s.",
                       name_of(w, group), wrongly, percent(w, &group->own, error.of, error.among),
                       label, percent(w, rest_of(w, group), error.of, error.among),
-                      eh_say_rest(w->arena, w->facet), chance(eh_group_value(w->facet, group, id)));
+                      eh_say_rest(w->arena, w->facet));
 }
 
 static void describe_range(const Writer *w, const char *id, const char *subject) {

@@ -3,8 +3,9 @@
 #include <stdalign.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
-/* Precedes each allocation, and links it into its arena's ring. */
+/* Precedes each allocation, and links it into its arena's ring if it has an arena. */
 typedef struct Header {
     alignas(max_align_t) struct Header *newer;
     struct Header *older;
@@ -18,7 +19,7 @@ struct Arena {
     size_t spare_size, page_size;
 };
 
-enum { FIRST_PAGE = 256, LARGEST_PAGE = 64 << 10 };
+enum { FIRST_PAGE = 256, LARGEST_PAGE = 64 << 10, PAGE = 4 << 10, HUGE_PAGE = 2 << 20 };
 
 static size_t checked_size(size_t count, size_t size) {
     size_t bytes;
@@ -27,10 +28,22 @@ static size_t checked_size(size_t count, size_t size) {
     return bytes;
 }
 
+/* Touching fresh memory costs a fault per page, and for large tables that outweighs the work. */
+static void prefer_huge_pages(Header *header) {
+#ifdef MADV_HUGEPAGE
+    size_t offset = (uintptr_t)header % PAGE;
+    if (header->size >= HUGE_PAGE)
+        madvise((char *)header - offset, offset + sizeof *header + header->size, MADV_HUGEPAGE);
+#else
+    (void)header;
+#endif
+}
+
 static void *adopt(Arena *arena, Header *header, size_t size) {
     if (!header)
         eh_fail_memory();
-    *header = (Header){.newer = header, .older = header, .size = size};
+    *header = (Header){.size = size};
+    prefer_huge_pages(header);
     if (arena) {
         header->newer = &arena->ring;
         header->older = arena->ring.older;
@@ -62,7 +75,9 @@ void *eh_reserve(Arena *arena, void *memory, size_t count, size_t size) {
     if (!header)
         eh_fail_memory();
     header->size = bytes;
-    header->newer->older = header->older->newer = header;
+    prefer_huge_pages(header);
+    if (header->newer)
+        header->newer->older = header->older->newer = header;
     return header + 1;
 }
 
@@ -76,8 +91,10 @@ void eh_free(void *memory) {
     if (!memory)
         return;
     Header *header = (Header *)memory - 1;
-    header->newer->older = header->older;
-    header->older->newer = header->newer;
+    if (header->newer) {
+        header->newer->older = header->older;
+        header->older->newer = header->newer;
+    }
     destroy(header);
 }
 

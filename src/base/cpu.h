@@ -10,7 +10,11 @@ typedef enum Isa { ISA_PORTABLE, ISA_NEON, ISA_AVX2, ISA_AVX512 } Isa;
 bool eh_isa_available(Isa isa);
 Isa eh_best_isa(void);
 
+/* For a function that is specialised by its constant arguments. */
+#define EH_INLINE static inline __attribute__((always_inline))
+
 #ifndef EH_ISA
+
 #define EH_ISA portable
 #endif
 #define EH_PASTE(name, isa) name##_##isa

@@ -1,4 +1,4 @@
-#include "base/decimal.h"
+#include "base/digits.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -6,6 +6,26 @@
 const double EH_POWERS_OF_TEN[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
                                    1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
                                    1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
+
+const uint64_t EH_WHOLE_POWERS[] = {1,
+                                    10,
+                                    100,
+                                    1000,
+                                    10000,
+                                    100000,
+                                    1000000,
+                                    10000000,
+                                    100000000,
+                                    1000000000,
+                                    10000000000,
+                                    100000000000,
+                                    1000000000000,
+                                    10000000000000,
+                                    100000000000000,
+                                    1000000000000000,
+                                    10000000000000000,
+                                    100000000000000000,
+                                    1000000000000000000};
 
 /* A tie between two doubles has at most 768 significant digits. */
 enum { MOST_DIGITS = 800, LARGEST_EXPONENT = 1 << 27 };
@@ -80,10 +100,11 @@ static bool read_decimal(Span text, NumberStyle style, Decimal *out) {
 }
 
 static double to_double(Decimal *number) {
-    if (number->count <= 18 && number->exponent <= 0 && number->exponent >= -EH_EXACT_POWERS) {
-        uint64_t digits = 0;
+    long zeros = EH_MAX(number->exponent, 0L), places = zeros - number->exponent;
+    if ((long)number->count + zeros <= 18 && places <= EH_EXACT_POWERS) {
+        uint64_t digits;
         eh_take_digits(number->digits, &digits);
-        double quick = eh_scale_down(digits, (size_t)-number->exponent);
+        double quick = eh_scale_down(digits * EH_WHOLE_POWERS[zeros], EH_POWERS_OF_TEN[places]);
         if (!isnan(quick))
             return quick;
     }
@@ -143,7 +164,7 @@ static void print_eight(char *out, uint64_t value) {
     uint64_t hundreds = (halves * 10486 >> 20) & 0x0000007f0000007f;
     uint64_t pairs = hundreds | (halves - 100 * hundreds) << 16;
     uint64_t tens = (pairs * 103 >> 10) & 0x000f000f000f000f;
-    uint64_t digits = (tens | (pairs - 10 * tens) << 8) + 0x3030303030303030;
+    uint64_t digits = (tens | (pairs - 10 * tens) << 8) + EH_ZEROS;
     memcpy(out, &digits, sizeof digits);
 }
 
@@ -151,12 +172,12 @@ size_t eh_print_fixed(char buffer[EH_NUMBER_SIZE], int64_t units, int places, ch
     enum { DIGITS = 24 };
     char digits[2 * DIGITS] = {0}, *out = buffer;
     uint64_t size = units < 0 ? -(uint64_t)units : (uint64_t)units;
-    print_eight(digits, size / 10000000000000000);
-    print_eight(digits + 8, size / 100000000 % 100000000);
-    print_eight(digits + 16, size % 100000000);
-    int first = 0, fraction = DIGITS - places;
-    while (first < fraction - 1 && digits[first] == '0')
-        first++;
+    int count = (64 - __builtin_clzll(size | 1)) * 1233 >> 12; /* log10(2) is about 1233 / 4096 */
+    count += count < 19 && size >= EH_WHOLE_POWERS[count];
+    memset(digits, '0', 16);
+    for (int at = 16; at == 16 || size; at -= 8, size /= 100000000)
+        print_eight(digits + at, size % 100000000);
+    int fraction = DIGITS - places, first = EH_MIN(DIGITS - count, fraction - 1);
     *out = '-';
     out += units < 0;
     memcpy(out, digits + first, DIGITS);

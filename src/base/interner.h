@@ -79,5 +79,10 @@ static inline uint32_t eh_find_padded(const Interner *interner, Slots slots, Spa
     return eh_find_short(slots, eh_short_tag(key.data, key.size));
 }
 
+static inline void eh_prefetch_padded(Slots slots, Span key) {
+    __builtin_prefetch(
+        &slots.items[eh_home_slot(slots, eh_short_tag(key.data, key.size & EH_SHORT_KEY))]);
+}
+
 /* The same hash on every run and machine, for sketches. */
 uint64_t eh_stable_hash(Span key);

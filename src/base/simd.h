@@ -2,8 +2,14 @@
  * The functions that write positions may write up to 64 entries past those that count. */
 #pragma once
 
+#include "base/cpu.h"
+
 #include <stdint.h>
 #include <string.h>
+
+#if defined(EH_ISA_AVX512) || defined(EH_ISA_AVX2)
+#include <immintrin.h>
+#endif
 
 static inline unsigned eh_bit_count(uint64_t mask) {
     return (unsigned)__builtin_popcountll(mask);
@@ -11,15 +17,14 @@ static inline unsigned eh_bit_count(uint64_t mask) {
 
 /* Any value for an empty mask. */
 static inline unsigned eh_lowest_bit(uint64_t mask) {
-#ifdef __BMI__
-    return mask ? (unsigned)__builtin_ctzll(mask) : 64;
+#if defined(EH_ISA_AVX512) || defined(EH_ISA_AVX2)
+    return (unsigned)_tzcnt_u64(mask);
 #else
     return (unsigned)__builtin_ctzll(mask | 1ULL << 63);
 #endif
 }
 
 #if defined(EH_ISA_AVX512)
-#include <immintrin.h>
 
 typedef __m512i Block;
 
@@ -32,7 +37,6 @@ static inline uint64_t eh_block_find(Block block, char byte) {
 }
 
 #elif defined(EH_ISA_AVX2)
-#include <immintrin.h>
 
 typedef struct Block {
     __m256i low, high;
@@ -105,19 +109,29 @@ static inline uint64_t eh_prefix_xor(uint64_t mask) {
 }
 
 /* Writes base + the position of each set bit. */
-static inline void eh_write_positions(uint32_t *out, uint64_t mask, uint32_t base) {
+EH_INLINE void eh_write_positions(uint32_t *out, uint64_t mask, uint32_t base) {
     unsigned count = eh_bit_count(mask);
 #if defined(EH_ISA_AVX512)
     __m512i order = _mm512_set_epi64(0x3f3e3d3c3b3a3938, 0x3736353433323130, 0x2f2e2d2c2b2a2928,
                                      0x2726252423222120, 0x1f1e1d1c1b1a1918, 0x1716151413121110,
                                      0x0f0e0d0c0b0a0908, 0x0706050403020100);
     __m512i packed = _mm512_mask_compress_epi8(order, mask, order);
-    for (unsigned done = 0;; done += 16, packed = _mm512_alignr_epi32(packed, packed, 4)) {
-        __m512i wide = _mm512_cvtepu8_epi32(_mm512_castsi512_si128(packed));
-        _mm512_storeu_si512(out + done, _mm512_add_epi32(wide, _mm512_set1_epi32((int)base)));
-        if (__builtin_expect(count <= done + 16, 1))
-            break;
-    }
+    __m512i bases = _mm512_set1_epi32((int)base);
+    _mm512_storeu_si512(
+        out, _mm512_add_epi32(_mm512_cvtepu8_epi32(_mm512_castsi512_si128(packed)), bases));
+    if (__builtin_expect(count <= 16, 1))
+        return;
+    _mm512_storeu_si512(
+        out + 16,
+        _mm512_add_epi32(_mm512_cvtepu8_epi32(_mm512_extracti32x4_epi32(packed, 1)), bases));
+    if (count <= 32)
+        return;
+    _mm512_storeu_si512(
+        out + 32,
+        _mm512_add_epi32(_mm512_cvtepu8_epi32(_mm512_extracti32x4_epi32(packed, 2)), bases));
+    _mm512_storeu_si512(
+        out + 48,
+        _mm512_add_epi32(_mm512_cvtepu8_epi32(_mm512_extracti32x4_epi32(packed, 3)), bases));
 #else
     /* Fixed runs, whatever the count, keep the branches predictable. */
     for (unsigned done = 0;; done += 12) {
@@ -133,14 +147,31 @@ static inline void eh_write_positions(uint32_t *out, uint64_t mask, uint32_t bas
 #endif
 }
 
-/* For each bit of `chosen`, writes base + how many bits of `all` lie below it. */
-static inline void eh_write_ranks(uint32_t *out, uint64_t chosen, uint64_t all, uint32_t base) {
+/* For each bit of `chosen`, writes base + how many bits of `all` lie below it. `many` says that
+ * there is often more than one. */
+EH_INLINE void eh_write_ranks(uint32_t *out, uint64_t chosen, uint64_t all, uint32_t base,
+                              bool many) {
 #if defined(EH_ISA_AVX512)
-    eh_write_positions(out, _pext_u64(chosen, all), base);
-#else
+    if (many) {
+        eh_write_positions(out, _pext_u64(chosen, all), base);
+        return;
+    }
+#endif
     do {
-        for (int i = 0; i < 2; i++, chosen &= chosen - 1)
+        for (int i = 0; i < (many ? 4 : 1); i++, chosen &= chosen - 1)
             *out++ = base + eh_bit_count(all & ~chosen & (chosen - 1));
-    } while (chosen);
+    } while (__builtin_expect(chosen != 0, 0));
+}
+
+static inline bool eh_block_has_either(Block block, char a, char b) {
+#if defined(EH_ISA_AVX2)
+    __m256i first = _mm256_set1_epi8(a), second = _mm256_set1_epi8(b);
+    return _mm256_movemask_epi8(
+        _mm256_cmpeq_epi8(block.low, first) | _mm256_cmpeq_epi8(block.low, second) |
+        _mm256_cmpeq_epi8(block.high, first) | _mm256_cmpeq_epi8(block.high, second));
+#elif defined(EH_ISA_AVX512)
+    return !_kortestz_mask64_u8(eh_block_find(block, a), eh_block_find(block, b));
+#else
+    return eh_block_find(block, a) | eh_block_find(block, b);
 #endif
 }

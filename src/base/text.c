@@ -45,7 +45,10 @@ Span eh_trim(Span span) {
 }
 
 char *eh_text_extend(Text *text, size_t size) {
-    EH_RESERVE(text->arena, text->data, text->size + size + 1);
+    if (text->size + size >= text->room) {
+        text->room = EH_MAX(text->size + size + 1, text->room + text->room / 2);
+        EH_RESERVE(text->arena, text->data, text->room);
+    }
     text->size += size;
     text->data[text->size] = '\0';
     return text->data + text->size - size;

@@ -15,7 +15,7 @@ typedef struct Span {
 typedef struct Text {
     Arena *arena;
     char *data;
-    size_t size;
+    size_t size, room;
 } Text;
 
 typedef struct Strings {

@@ -1,7 +1,7 @@
 /* Batches of columns: what every input format yields and every consumer takes. */
 #pragma once
 
-#include "base/interner.h"
+#include "base/shortlist.h"
 #include "input/missing.h"
 
 enum { EH_MOST_VALUES = 1000000, EH_MOST_COLUMNS = 100000 };
@@ -42,6 +42,7 @@ typedef struct Column {
 
     /* For sources: a cell's bytes, as the source stores them, to its code - first_code. */
     Interner raw;
+    Shortlist shortlist;
     uint32_t first_code;
     int raw_kind;
     size_t resets;

@@ -5,7 +5,7 @@
 #include "base/unicode.h"
 #include "base/words.h"
 
-enum { MOST_VALUE_BYTES = 128 << 20 };
+enum { MOST_VALUE_BYTES = 128 << 20, LEAST_SHORTLIST_ROWS = 32 };
 
 void eh_column_start(Column *column, Arena *arena, const Want *want, const char *name) {
     *column = (Column){.want = want, .name = name, .arena = eh_arena(arena)};
@@ -13,12 +13,18 @@ void eh_column_start(Column *column, Arena *arena, const Want *want, const char 
     eh_column_reset(column, want->numeric);
 }
 
+static void forget_raw(Column *column) {
+    eh_interner_clear(&column->raw);
+    column->shortlist =
+        (Shortlist){column->shortlist.keys, column->shortlist.sizes, column->shortlist.values};
+}
+
 void eh_column_reset(Column *column, bool numeric) {
     if (column->spellings) {
         Arena *fresh = eh_arena(column->raw.keys.arena);
         eh_free(column->arena);
         column->arena = fresh;
-        eh_interner_clear(&column->raw);
+        forget_raw(column);
     }
     column->resets++;
     column->numeric = numeric;
@@ -27,12 +33,14 @@ void eh_column_reset(Column *column, bool numeric) {
     column->spelling_count = column->first_code = numeric || column->want->column == EH_ANY_MISSING;
 }
 
-void eh_column_expect(Column *column, int raw_kind) {
+void eh_column_expect(Column *column, int raw_kind, size_t rows) {
     if (column->raw_kind != raw_kind && column->raw.count) {
-        eh_interner_clear(&column->raw);
+        forget_raw(column);
         column->first_code = (uint32_t)column->spelling_count;
     }
     column->raw_kind = raw_kind;
+    if (!column->numeric && rows >= LEAST_SHORTLIST_ROWS)
+        eh_shortlist_refresh(&column->shortlist, &column->raw, column->first_code);
 }
 
 static size_t most_values(const Want *want) {

@@ -38,6 +38,7 @@ typedef struct Dataset {
     Interner keys;  /* folded name to column */
     Strings repeated;
     bool headerless;
+    bool is_large;                  /* known to be worth threads from the start */
     const struct CsvLayout *layout; /* of the first input, if it is delimited text */
 
     Source *waiting; /* the first input, opened for its names */

@@ -274,7 +274,8 @@ void eh_dataset_read(Dataset *dataset, const Consumer *consumer) {
                                    .consumer = consumer,
                                    .scratch = {.arena = own}};
     }
-    work_shift(pass.workers, SOLO_PIECES);
+    if (!dataset->is_large)
+        work_shift(pass.workers, SOLO_PIECES);
     if (!pass.exhausted && pass.failed_piece == NO_FAILURE)
         eh_run_threads(threads, work_to_the_end, &pass);
     if (pass.failed_piece != NO_FAILURE)

@@ -59,9 +59,15 @@ void eh_gate_advance(const Worker *worker, Gate *gate);
 Source *eh_source_open(Dataset *dataset, size_t input, Arena *arena);
 
 void eh_column_start(Column *column, Arena *arena, const Want *want, const char *name);
-/* Says how the source stores cells, since the same bytes may mean another thing elsewhere. */
-enum { RAW_DELIMITED, RAW_TEXT, RAW_PRINTED, RAW_WORD /* and up, by type */ };
-void eh_column_expect(Column *column, int raw_kind);
+/* Call before filling a batch. The kind says how the source stores cells, since the same bytes may
+ * mean another thing elsewhere. */
+enum {
+    RAW_DELIMITED /* and down, by dialect */,
+    RAW_TEXT,
+    RAW_PRINTED,
+    RAW_WORD /* and up, by type */
+};
+void eh_column_expect(Column *column, int raw_kind, size_t rows);
 /* Records a cell that `column->raw` lacks, and returns its code. */
 uint32_t eh_column_learn(Worker *worker, size_t row, Column *column, Span raw, Span text);
 /* The code of any cell. */

@@ -28,15 +28,16 @@ static inline Bucket hashed(double number) {
     return (Bucket){eh_scramble(eh_load64(&number) + 1), number};
 }
 
-static inline int places_for(double number, int places) {
+/* Whether the number is a multiple of 1 / power, with at most 15 digits. */
+static inline bool has_places(double number, double power) {
     const double rounder = 0x1.8p52;
-    for (; places < EH_ANY_PLACES; places++) {
-        double scaled = number * EH_POWERS_OF_TEN[places];
-        if (fabs(scaled) >= 1e15)
-            return places || fabs(number) < 1e15 ? EH_ANY_PLACES : 0;
-        if ((scaled + rounder - rounder) / EH_POWERS_OF_TEN[places] == number)
-            break;
-    }
+    return (fabs(number * power) < 1e15) & ((number * power + rounder - rounder) / power == number);
+}
+
+static int places_for(double number, int places) {
+    while (places < EH_ANY_PLACES && fabs(number) < 1e15 &&
+           !has_places(number, EH_POWERS_OF_TEN[places]))
+        places++;
     return places;
 }
 
@@ -82,9 +83,12 @@ void eh_summary_add_numbers(Summary *summary, const double *numbers, const doubl
         squares += weight * (number - centre) * (number - centre);
         own.least = number < own.least ? number : own.least;
         own.most = number > own.most ? number : own.most;
-        own.places = places_for(number, own.places);
+
+        if (own.places < EH_ANY_PLACES && !has_places(number, EH_POWERS_OF_TEN[own.places]))
+            own.places = places_for(number, own.places);
         offer(own.buckets, own.bucket_count, hashed(number));
     }
+
     if (total > 0)
         add_moments(&own, total, centre + sum / total, fmax(0, squares - sum * sum / total));
     *summary = own;

@@ -4,7 +4,7 @@
 #include "base/words.h"
 #include "risk/risk.h"
 
-enum { FINDINGS_IN_AUDIT = 6, FINDINGS_ON_PAGE = 12, FINDINGS_IN_CHECK = 50, MOST_COMMANDS = 3 };
+enum { FINDINGS_IN_AUDIT = 6, FINDINGS_ON_PAGE = 40, FINDINGS_IN_CHECK = 50, MOST_COMMANDS = 3 };
 
 const char *eh_say_verdict(Arena *arena, const Audit *audit) {
     const size_t *counts = audit->status_counts;
@@ -16,14 +16,13 @@ const char *eh_say_verdict(Arena *arena, const Audit *audit) {
         eh_strings_add(arena, &parts,
                        eh_say_amount(arena, (double)counts[INCONCLUSIVE], "inconclusive finding"));
     eh_strings_add(arena, &parts, eh_say_amount(arena, (double)counts[WARN], "warning"));
-    return eh_format(
-        arena, "%s under %s; %s passed.%s", eh_say_list(arena, parts, parts.count),
-        audit->policy.is_default ? "the default policy" : "your policy",
-        eh_say_amount(arena, (double)counts[PASS], "check"),
-        audit->can_fail ? ""
-        : audit->policy.is_default
-            ? " No rule that can fail applies: name an outcome with --label and --positive."
-            : " The policy has no rule that can fail.");
+    return eh_format(arena, "%s under %s; %s passed.%s", eh_say_list(arena, parts, parts.count),
+                     audit->policy.is_default ? "the default policy" : "your policy",
+                     eh_say_amount(arena, (double)counts[PASS], "check"),
+                     audit->can_fail ? ""
+                     : audit->policy.is_default
+                         ? " The rules that can fail need --facet, --label and --positive."
+                         : " The policy has no rule that can fail.");
 }
 
 static const char *say_rows(Arena *arena, const Census *census) {
@@ -104,19 +103,30 @@ static void lay_out_findings(Page *page, const Audit *audit) {
             continue;
         }
         Sentence sentence = eh_word_finding(arena, audit, finding);
-        Notice notice = {finding->status,
-                         eh_format(arena, "%s; %s.", sentence.statement, sentence.next_step),
-                         details_of(arena, finding, !audit->policy.is_default),
-                         has_command || eh_is_roomy(page) ? NULL : sentence.command};
+        Notice notice = {
+            finding->status,
+            eh_format(arena, "%s: %s", sentence.subject, finding->rule->measure->title),
+            sentence.statement,
+            sentence.next_step,
+            details_of(arena, finding, !audit->policy.is_default),
+            has_command || eh_is_roomy(page) ? NULL : sentence.command};
         has_command |= sentence.command != NULL;
         mention_alike(arena, audit, i, told, &notice);
+        if (shown++ == FINDINGS_IN_AUDIT && !page->style.findings_only)
+            eh_page_fold(page, "More findings");
         page->pen->notice(page, &notice);
-        shown++;
     }
-    if (untold + unjudged)
-        eh_page_say(page, "Not shown: %s, and %s that could not be judged. %s lists every one.",
-                    eh_say_amount(arena, (double)untold, "milder finding"),
-                    eh_say_amount(arena, (double)unjudged, "comparison"), "--format json");
+    if (shown > FINDINGS_IN_AUDIT && !page->style.findings_only)
+        eh_page_fold(page, NULL);
+    Strings hidden = {0};
+    if (untold)
+        eh_strings_add(arena, &hidden, eh_say_amount(arena, (double)untold, "further finding"));
+    if (unjudged)
+        eh_strings_format(arena, &hidden, "%s that could not be judged",
+                          eh_say_amount(arena, (double)unjudged, "comparison"));
+    if (hidden.count)
+        eh_page_say(page, "The JSON report also lists %s.",
+                    eh_say_list(arena, hidden, hidden.count));
 }
 
 static const char *say_limits(Arena *arena, const Rule *rule) {

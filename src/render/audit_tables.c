@@ -13,7 +13,7 @@ enum {
     MANY_GAPS = 25,
     MOST_CLASSES = 12
 };
-enum { TITLE_ROOM = 72, LEAST_TITLE = 8 };
+enum { TITLE_ROOM = 78, LEAST_TITLE = 6 };
 
 /* The first of `leading` that applies is plotted; `notable` ranks groups when some must be cut. */
 static const struct {
@@ -23,18 +23,22 @@ static const struct {
      {"share"},
      "representation_ratio,ci",
      {"share"},
-     "Who is in the data. A model learns least about the groups that it sees least."},
+     "Who is in the data. A model learns least about the groups that it sees least. The indexes of "
+     "balance and completeness are 1 when all groups are present and the same size."},
     {"Outcomes",
      {"positive_rate"},
      "impact_ratio,dpl",
      {"dpl", "tvd"},
      "How the recorded outcome differs between groups. A model trained on these labels is likely "
-     "to repeat their gaps."},
+     "to repeat their gaps. The impact ratio is a group's favourable rate divided by the best-off "
+     "group's, or the reference group's: 1 means no gap."},
     {"Model errors",
      {"selection_rate", "multiclass_accuracy"},
      "predicted_impact_ratio,fnr,fpr",
      {"dppl", "multiclass_accuracy"},
-     "How the model treats each group: whom it favours, and who bears which mistake."},
+     "How the model treats each group: whom it favours, and who bears which mistake. The selection "
+     "rate is how often it predicts the favourable outcome. A false negative is someone wrongly "
+     "refused, and a false positive someone wrongly favoured."},
     {"Quantities",
      {"mae", "mean_label"},
      "mean_label,mean_error,mae_ratio",
@@ -70,9 +74,9 @@ static const Measure *first_in(MeasureSet set, const char *const ids[2]) {
     return first ? first : measure_in(set, ids[1]);
 }
 
-static void add_column(Section *section, Grid *grid, const Measure *measure, bool by_title,
-                       bool is_minor) {
-    eh_grid_column(grid, by_title ? measure->title : measure->id, RIGHT, is_minor);
+static void add_column(Section *section, Grid *grid, const Measure *measure, bool is_minor) {
+    eh_grid_column(grid, eh_is_roomy(section->page) ? measure->title : measure->id, RIGHT,
+                   is_minor);
     if (!measure_in(section->explained, measure->id))
         EH_APPEND(section->arena, section->explained.items, section->explained.count, measure);
 }
@@ -213,14 +217,19 @@ static MeasureSet lay_out_leading(Section *section, const View *view, const Meas
     Plot frame = plot_frame(section, view, plotted, &grid.legend);
     bool has_interval = !is_share && (by_title || section->topic == OUTCOMES);
     eh_grid_column(&grid, "rows", RIGHT, !is_share);
-    add_column(section, &grid, plotted, true, false);
+    add_column(section, &grid, plotted, false);
+    if (!by_title && plotted->form == SHARE) /* the heading says of what */
+        grid.headings[2].title = is_share                        ? "share"
+                                 : plotted->rate.of == POSITIVES ? "rate"
+                                 : plotted->rate.of              ? "favoured"
+                                                                 : "accuracy";
     eh_grid_column(&grid, "", PLOTTED, false);
     if (has_interval)
-        eh_grid_column(&grid, "95% interval", RIGHT, true);
+        eh_grid_column(&grid, EH_INTERVAL_TITLE, RIGHT, true);
     for (size_t i = 0; i < ids.count; i++) {
         const Measure *measure = measure_in(facet->group_measures, ids.items[i]);
         if (measure && measure != plotted) {
-            add_column(section, &grid, measure, by_title, set.count > 1 || is_share);
+            add_column(section, &grid, measure, set.count > 1 || is_share);
             EH_APPEND(section->arena, set.items, set.count, measure);
         }
     }
@@ -254,8 +263,7 @@ static MeasureSet take_columns(MeasureSet *all) {
     MeasureSet taken = {all->items, 0};
     for (size_t used = 0; taken.count < all->count; taken.count++)
         if ((used += EH_MAX(strlen(all->items[taken.count]->id), (size_t)LEAST_TITLE) + 2) >
-                TITLE_ROOM + 8 &&
-            taken.count)
+            TITLE_ROOM)
             break;
     *all = (MeasureSet){all->items + taken.count, all->count - taken.count};
     return taken;
@@ -269,14 +277,14 @@ static MeasureSet others_of_topic(const Section *section, MeasureSet all, Measur
     return others;
 }
 
-static void lay_out_others(Section *section, const View *view, MeasureSet shown) {
+static void lay_out_others(Section *section, const View *view, MeasureSet others) {
     const Facet *facet = view->facet;
-    for (MeasureSet others = others_of_topic(section, facet->group_measures, shown);
-         others.count;) {
+    eh_page_fold(section->page, "More measures");
+    while (others.count) {
         MeasureSet set = take_columns(&others);
         Grid grid = group_grid(section, facet);
         for (size_t i = 0; i < set.count; i++)
-            add_column(section, &grid, set.items[i], false, false);
+            add_column(section, &grid, set.items[i], false);
         for (size_t g = 0; g < facet->group_count; g++) {
             if (view->shown[g])
                 name_group(&grid, facet, &facet->groups[g]);
@@ -287,6 +295,7 @@ static void lay_out_others(Section *section, const View *view, MeasureSet shown)
         }
         section->page->pen->grid(section->page, &grid);
     }
+    eh_page_fold(section->page, NULL);
 }
 
 static void lay_out_classes(Section *section, const View *view) {
@@ -298,7 +307,7 @@ static void lay_out_classes(Section *section, const View *view) {
     Grid grid = group_grid(section, facet);
     eh_grid_column(&grid, section->audit->label, LEFT, false);
     for (size_t i = 0; i < set.count; i++)
-        add_column(section, &grid, set.items[i], false, false);
+        add_column(section, &grid, set.items[i], false);
     grid.headings[2].title =
         section->topic == OUTCOMES ? "share of the group" : grid.headings[2].title;
     for (size_t g = 0; g < facet->group_count; g++)
@@ -342,7 +351,9 @@ static void lay_out_facet(Section *section, View *view) {
     if (section->topic == PREDICTIONS && eh_is_roomy(page))
         eh_lay_out_confusion(page, section->audit, facet, view->shown);
     lay_out_classes(section, view);
-    lay_out_others(section, view, shown);
+    MeasureSet others = others_of_topic(section, facet->group_measures, shown);
+    if (others.count)
+        lay_out_others(section, view, others);
 }
 
 static void lay_out_facets(Section *section) {
@@ -383,7 +394,7 @@ static void lay_out_totals(Section *section) {
         Grid grid = {section->arena};
         eh_grid_column(&grid, "facet", LEFT, false);
         for (size_t i = 0; i < set.count; i++)
-            add_column(section, &grid, set.items[i], false, false);
+            add_column(section, &grid, set.items[i], false);
         for (size_t f = 0; f < audit->facet_count; f++) {
             if (f >= MANY_GROUPS && f + 1 < audit->facet_count)
                 continue;
@@ -446,8 +457,9 @@ static void lay_out_glossary(const Section *section) {
             measure->form == SHARE ? "" : " Range: ", measure->form == SHARE ? "" : measure->range,
             measure->form == SHARE ? "" : ".");
     }
-    section->page->pen->heading(section->page, 2, "What these measures ask");
+    eh_page_fold(section->page, "What each of these measures asks");
     section->page->pen->facts(section->page, names, meanings);
+    eh_page_fold(section->page, NULL);
 }
 
 void eh_lay_out_topic(Page *page, const Audit *audit, Topic topic) {

@@ -80,9 +80,12 @@ static void badge(Page *page, Status status) {
 }
 
 static void notice(Page *page, const Notice *given) {
-    eh_text_format(page->out, "<div class=\"notice %s\">", eh_status_name(given->status));
+    eh_text_format(page->out, "<div class=\"notice %s\"><div class=\"subject\">",
+                   eh_status_name(given->status));
+    eh_html(page, "<b>", given->subject, "</b>");
     badge(page, given->status);
-    paragraph(page, given->text);
+    eh_html(page, "</div><p>", given->text, ".</p>\n");
+    eh_html(page, "<p class=\"soft\"><b>Next:</b> ", given->next_step, ".</p>\n");
     for (size_t i = 0; i < given->details.count; i++)
         explanation(page, given->details.items[i]);
     if (given->command)
@@ -121,6 +124,13 @@ static void put_grid(Page *page, const Grid *grid) {
     eh_text_add(page->out, "</figure>\n");
 }
 
+static void fold(Page *page, const char *text) {
+    if (text)
+        eh_html(page, "<details><summary>", text, "</summary>\n");
+    else
+        eh_text_add(page->out, "</details>\n");
+}
+
 static void end(Page *page) {
     eh_text_add(page->out, "<footer>Made with Evenhand " EH_VERSION
                            ". Measures and thresholds are screening aids, and what they "
@@ -129,4 +139,4 @@ static void end(Page *page) {
 }
 
 const Pen EH_HTML_PEN = {title, verdict,  heading,     paragraph,        list, facts, notice,
-                         code,  put_grid, explanation, eh_svg_heat_maps, end};
+                         code,  put_grid, explanation, eh_svg_heat_maps, fold, end};

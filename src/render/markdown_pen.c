@@ -75,7 +75,8 @@ static void code(Page *page, const char *command) {
 
 static void notice(Page *page, const Notice *given) {
     eh_text_format(page->out, "- **%s** ", eh_status_name(given->status));
-    put_line(page, "", given->text, "\n");
+    put_line(page, "", given->text, "; ");
+    put_line(page, "", given->next_step, ".\n");
     for (size_t i = 0; i < given->details.count; i++)
         put_line(page, "  - ", given->details.items[i], "\n");
     eh_text_add(page->out, "\n");

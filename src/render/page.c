@@ -15,6 +15,11 @@ void eh_page_explain(Page *page, const char *text) {
         page->pen->explanation(page, text);
 }
 
+void eh_page_fold(Page *page, const char *title) {
+    if (page->pen->fold)
+        page->pen->fold(page, title);
+}
+
 void eh_page_section(Page *page, const char *heading, Strings items) {
     if (!items.count)
         return;

@@ -17,6 +17,8 @@ typedef struct Cell {
 
 typedef enum Alignment { LEFT, RIGHT, PLOTTED } Alignment;
 
+#define EH_INTERVAL_TITLE "95% interval"
+
 typedef struct Heading {
     const char *title;
     Alignment alignment;
@@ -46,7 +48,8 @@ typedef struct HeatMap {
 
 typedef struct Notice {
     Status status;
-    const char *text;
+    const char *subject; /* a heading, for pens that have room */
+    const char *text, *next_step;
     Strings details;
     const char *command; /* or NULL */
 } Notice;
@@ -66,6 +69,7 @@ typedef struct Pen {
     /* These may be NULL. A pen that draws heat maps also gets fuller tables. */
     void (*explanation)(Page *, const char *text);
     void (*heat_maps)(Page *, const HeatMap *, size_t count);
+    void (*fold)(Page *, const char *title); /* opens a part that readers may skip; NULL ends it */
     void (*end)(Page *);
 } Pen;
 
@@ -96,6 +100,7 @@ static inline bool eh_is_roomy(const Page *page) {
     return page->pen->heat_maps;
 }
 EH_PRINTF(2, 3) void eh_page_say(Page *page, const char *format, ...);
+void eh_page_fold(Page *page, const char *title);
 void eh_page_explain(Page *page, const char *text);
 /* A heading and a list, if there are any items. */
 void eh_page_section(Page *page, const char *heading, Strings items);

@@ -3,7 +3,7 @@
 
 #include "base/unicode.h"
 
-enum { WIDTH = 100, INDENT = 2, GUTTER = 2, BAR = 12, NARROWEST = 8, TAG = 6 };
+enum { WIDTH = 100, INDENT = 2, GUTTER = 2, BAR = 10, ROOMY = 30, NARROWEST = 12, TAG = 6 };
 
 static const char BOLD[] = "1", DIM[] = "2";
 static const char *const STATUS_COLOURS[] = {"1;32", "33", "1;35", "1;31"};
@@ -98,20 +98,21 @@ static void facts(Page *page, Strings names, Strings values) {
     }
 }
 
-/* Where a shell command may break within `fits` bytes: best before an option, else between words.
+/* Where a shell command may break, outside quotes: within `fits` bytes before an option if that
+ * fills a third of the line, else after a comma or between words; failing those, as soon as it can.
  */
 static size_t command_break(Span text, size_t fits) {
-    size_t at_option = 0, at_word = 0;
+    size_t at_option = 0, elsewhere = 0;
     bool quoted = false;
-    for (size_t i = 0; i < text.size && (i <= fits || (quoted && !at_word)); i++) {
-        i += !quoted && text.data[i] == '\\' ? 2 : 0;
-        quoted ^= text.data[i] == '\'';
-        if (!quoted && text.data[i] == ' ')
-            *(text.data[i + 1] == '-' ? &at_option : &at_word) = i;
-        else if (!quoted && !at_word && i >= fits)
-            return at_option ? at_option : i;
+    for (size_t i = 1; i < text.size && (i <= fits || !elsewhere); i++) {
+        bool is_escaped = i > 1 && text.data[i - 2] == '\\' && !quoted;
+        quoted ^= text.data[i - 1] == '\'' && !is_escaped;
+        if (!quoted && (text.data[i] == ' ' || text.data[i - 1] == ','))
+            elsewhere = i;
+        if (!quoted && text.data[i] == ' ' && text.data[i + 1] == '-' && 3 * i > fits)
+            at_option = i;
     }
-    return at_option ? at_option : at_word ? at_word : text.size;
+    return at_option ? at_option : elsewhere ? elsewhere : text.size;
 }
 
 /* Lines end in a backslash, so that the command can still be pasted. */
@@ -134,11 +135,11 @@ static void code(Page *page, const char *command) {
 }
 
 static void notice(Page *page, const Notice *given) {
-    static const char *const LABELS[] = {"pass  ", "warn  ", "open  ", "fail  "};
+    static const char *const LABELS[] = {"pass  ", "warn  ", "?     ", "fail  "};
     put(page, STATUS_COLOURS[given->status], eh_span(LABELS[given->status]));
     wrap(page, NULL,
-         given->status == INCONCLUSIVE ? eh_format(page->arena, "Inconclusive: %s", given->text)
-                                       : given->text,
+         eh_format(page->arena, "%s%s; %s.", given->status == INCONCLUSIVE ? "Inconclusive: " : "",
+                   given->text, given->next_step),
          TAG);
     for (size_t i = 0; i < given->details.count; i++) {
         pad(page, TAG);
@@ -157,21 +158,28 @@ static const char *bar(Arena *arena, const Plot *plot) {
     return eh_text_string(&text);
 }
 
-/* Narrows the widest columns until the grid fits, taking from text before numbers. */
+static bool overflow(const Grid *grid, const size_t *widths) {
+    size_t total = INDENT;
+    for (size_t c = 0; c < grid->width; c++)
+        total += widths[c] ? widths[c] + GUTTER : 0;
+    return total > WIDTH + GUTTER;
+}
+
+/* Takes from the widest columns of one kind, down to `least`, until the grid fits. */
+static void narrow(const Grid *grid, size_t *widths, Alignment alignment, size_t least) {
+    for (size_t most = WIDTH; most >= least && overflow(grid, widths); most--)
+        for (size_t c = 0; c < grid->width; c++)
+            if (grid->headings[c].alignment == alignment)
+                widths[c] = EH_MIN(widths[c], most);
+}
+
+/* Long names give way first, then the intervals, then short names, and numbers last. */
 static void fit(const Grid *grid, size_t *widths) {
-    for (int any = 0;;) {
-        size_t total = INDENT - GUTTER + 0U, widest = grid->width;
-        for (size_t c = 0; c < grid->width; c++) {
-            total += widths[c] ? widths[c] + GUTTER : 0;
-            if ((any || grid->headings[c].alignment == LEFT) && widths[c] > NARROWEST &&
-                (widest == grid->width || widths[c] > widths[widest]))
-                widest = c;
-        }
-        if (total <= WIDTH || (widest == grid->width && any++))
-            return;
-        if (widest < grid->width)
-            widths[widest] = EH_MIN(widths[widest] - 1, (size_t)WIDTH);
-    }
+    narrow(grid, widths, LEFT, ROOMY);
+    for (size_t c = grid->width; c-- && overflow(grid, widths);)
+        widths[c] = eh_same(grid->headings[c].title, EH_INTERVAL_TITLE) ? 0 : widths[c];
+    narrow(grid, widths, LEFT, NARROWEST);
+    narrow(grid, widths, RIGHT, NARROWEST);
 }
 
 static void put_row(Page *page, const Grid *grid, const size_t *widths, const char **texts,

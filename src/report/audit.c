@@ -100,7 +100,7 @@ const char *eh_pattern_name(Arena *arena, const char *const *columns, const char
         eh_text_add(&text, i ? ", " : "");
         if (!speaks_for_itself(names[i])) {
             eh_text_add(&text, columns[i]);
-            eh_text_add(&text, " ");
+            eh_text_add(&text, *names[i] == '<' || *names[i] == '>' ? " " : "=");
         }
         eh_text_add(&text, eh_shorten(arena, names[i], LONGEST_NAME));
     }

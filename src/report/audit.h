@@ -148,7 +148,7 @@ bool eh_is_large(const Audit *audit, const Group *group);
 
 const char *eh_status_name(Status status);
 const char *eh_facet_name(Arena *arena, const Facet *facet); /* sex × race */
-/* "Female, Black"; a value that says nothing alone gets its column, as in "age <25". */
+/* "Female, Black"; a value that says nothing alone gets its column, as in "age <25" or "sex=2". */
 const char *eh_group_name(Arena *arena, const Facet *facet, const Group *group);
 const char *eh_pattern_name(Arena *arena, const char *const *columns, const char *const *names,
                             size_t width);

@@ -5,14 +5,19 @@ static bool is_low(const Finding *finding) {
     return finding->value.value < finding->rule->min;
 }
 
+/* The end of its interval, or else its value, that is nearest to the limits. */
+static double nearest_end(const Finding *finding) {
+    double end = is_low(finding) ? finding->value.high : finding->value.low;
+    return isnan(end) ? finding->value.value : end;
+}
+
 /* A finding on a cross says more than its parent's only if it is surely further out. */
 static bool repeats(const Finding *child, const Finding *parent) {
     if (child->ground >= UNDEFINED || parent->ground >= UNDEFINED)
         return child->ground >= UNDEFINED && parent->ground >= UNDEFINED;
     if (child->status > parent->status || is_low(child) != is_low(parent))
         return false;
-    double nearest = is_low(child) ? child->value.high : child->value.low;
-    nearest = isnan(nearest) ? child->value.value : nearest;
+    double nearest = nearest_end(child);
     return is_low(child) ? nearest >= parent->value.value : nearest <= parent->value.value;
 }
 
@@ -58,12 +63,17 @@ static Finding **find_parents(Arena *arena, const Audit *audit) {
     return parents;
 }
 
-/* How far outside its limits, or 0. */
+/* How far outside its limits it surely is; below 0 if its interval reaches them. */
 static double excess(const Finding *finding) {
-    double value = finding->value.value;
-    return finding->ground >= UNDEFINED
-               ? 0
-               : fmax(finding->rule->min - value, value - finding->rule->max);
+    double nearest = nearest_end(finding);
+    return finding->ground >= UNDEFINED ? 0
+           : is_low(finding)            ? finding->rule->min - nearest
+                                        : nearest - finding->rule->max;
+}
+
+/* By convention, a difference is positive for the group that is worse off. */
+static bool is_favoured(const Finding *finding) {
+    return finding->rule->measure->form == DIFFERENCE && finding->value.value < 0;
 }
 
 static int order_findings(const void *left, const void *right) {
@@ -72,6 +82,7 @@ static int order_findings(const void *left, const void *right) {
                   EH_ORDER(a->ground >= UNDEFINED, b->ground >= UNDEFINED),
                   EH_ORDER(a->facet->columns.count, b->facet->columns.count),
                   EH_ORDER(a->ground, b->ground),
+                  EH_ORDER(is_favoured(a), is_favoured(b)),
                   EH_ORDER(excess(b), excess(a)),
                   EH_ORDER(a->rule, b->rule),
                   EH_ORDER((uintptr_t)a->facet, (uintptr_t)b->facet),

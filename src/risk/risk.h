@@ -10,7 +10,7 @@ void eh_judge(Arena *arena, Audit *audit, Policy policy);
 
 /* A finding in words. They are made on demand, since most reports show only the worst few. */
 typedef struct Sentence {
-    const char *statement, *next_step;
+    const char *subject, *statement, *next_step;
     const char *command; /* or NULL */
 } Sentence;
 Sentence eh_word_finding(Arena *arena, const Audit *audit, const Finding *finding);

@@ -167,7 +167,7 @@ Sentence eh_word_finding(Arena *arena, const Audit *audit, const Finding *findin
                 finding->group && finding->facet->columns.count
                     ? eh_group_name(arena, finding->facet, finding->group)
                     : eh_facet_name(arena, finding->facet)};
-    Sentence sentence = {.statement = say_statement(&w)};
+    Sentence sentence = {w.who, say_statement(&w)};
     sentence.next_step = say_next_step(&w, &sentence.command);
     return sentence;
 }

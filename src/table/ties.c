@@ -1,6 +1,6 @@
 #include "table/ties.h"
 
-enum { SAMPLE = 1024, LEAST_ROWS = 12 };
+enum { SAMPLE = 1024, LEAST_ROWS = 12, MANY_VALUES = 100 };
 
 typedef struct Ordered {
     double value;
@@ -90,9 +90,21 @@ static void list_stretches(Arena *arena, Tie *tie, Order order, const bool *chan
     }
 }
 
+/* Whether its values recur in rows that differ. The finest measurement in a table recurs only where
+ * whole rows do, and then determines everything by accident. */
+static bool has_repeats(const Table *table, const Feature *feature) {
+    const ColumnProfile *column = feature->profile;
+    double finest = 0;
+    for (size_t f = 0; f < table->feature_count; f++)
+        finest = fmax(finest, table->features[f].profile->distinct);
+    bool is_measurement =
+        !feature->is_category && (column->kind == KIND_DECIMAL || column->distinct > MANY_VALUES);
+    return 2 * column->distinct <= (is_measurement ? finest : (double)table->rows);
+}
+
 static void find_dependants(Arena *arena, const Table *table, size_t f, Tie *ties) {
     const Feature *x = &table->features[f];
-    bool repeats = 2 * x->profile->distinct <= (double)table->rows;
+    bool repeats = has_repeats(table, x);
     if (x->is_category && !repeats)
         return;
     Arena *scratch = eh_arena(arena);

@@ -3,6 +3,8 @@
 
 enum { FEW_VALUES = 12, ROWS_PER_VALUE = 5, SIGNIFICANT_DIGITS = 15 };
 
+static const double ROUNDER = 0x1.8p52; /* adding it and taking it away rounds to a whole number */
+
 double eh_settle(const Variation *variation, double parent, double proposed, Random *random) {
     if (isnan(proposed) || parent == variation->usual)
         return NAN;
@@ -11,7 +13,8 @@ double eh_settle(const Variation *variation, double parent, double proposed, Ran
     if (proposed < leeway.least || proposed > leeway.most)
         proposed = 2 * (proposed < leeway.least ? leeway.least : leeway.most) - proposed;
     double scale = EH_POWERS_OF_TEN[variation->change->places];
-    double rounded = floor(proposed * scale + eh_random_unit(random)) / scale;
+    double rounded =
+        (proposed * scale + (eh_random_unit(random) - 0.5) + ROUNDER - ROUNDER) / scale;
     return rounded >= leeway.least && rounded <= leeway.most && rounded != parent ? rounded : NAN;
 }
 

@@ -16,8 +16,9 @@ typedef struct Output {
     Sampler *sampler;         /* used only in turn */
     const char **weights;     /* per planned cell, as text; only when reweighing */
     const Change **change_of; /* per column */
-    bool has_column;          /* one is added */
-    uint64_t *rows;           /* counted by the threads as they finish */
+    char point;
+    bool has_column; /* one is added */
+    uint64_t *rows;  /* counted by the threads as they finish */
 } Output;
 
 typedef struct Scribe {
@@ -82,7 +83,7 @@ static Span changed_cell(const Output *output, const Change *change, size_t adde
     double number = change->numbers[added];
     if (isnan(number))
         return (Span){0};
-    char point = eh_number_style(output->plan->settings).point;
+    char point = output->point;
     size_t size = eh_print_fixed(buffer, llrint(number * EH_POWERS_OF_TEN[change->places]),
                                  change->places, point);
     for (int place = change->places; place < column->writing.places; place++) {
@@ -96,7 +97,8 @@ static Span changed_cell(const Output *output, const Change *change, size_t adde
 /* Writes a row's cells one by one, changing those of added row `added` unless that is SIZE_MAX. */
 static void put_cells(Scribe *scribe, CsvRow row, size_t added) {
     const Output *output = scribe->output;
-    char delimiter = output->layout->dialect.delimiter, buffer[EH_NUMBER_SIZE];
+    char delimiter = output->layout->dialect.delimiter, point = output->point,
+         buffer[EH_NUMBER_SIZE];
     for (size_t column = 0; column < output->dataset->names.count; column++) {
         Span raw = eh_csv_raw(row.text, row.ends + scribe->source->positions[column]);
         raw.size = EH_MIN(raw.size, (size_t)(row.tail.data - raw.data));
@@ -113,8 +115,7 @@ static void put_cells(Scribe *scribe, CsvRow row, size_t added) {
         }
         eh_text_bytes(&scribe->text, raw.data - (column > 0),
                       (column > 0) + (cell.data ? indent : raw.size));
-        if (cell.data && change->numbers && raw.data[indent] != '"' &&
-            !memchr(cell.data, delimiter, cell.size))
+        if (cell.data && change->numbers && raw.data[indent] != '"' && delimiter != point)
             eh_text_bytes(&scribe->text, cell.data, cell.size);
         else if (cell.data)
             eh_csv_write_cell(&scribe->text, cell, delimiter, raw.data[indent] == '"');
@@ -255,6 +256,7 @@ void eh_write_rows(Arena *arena, const Plan *plan, const Additions *additions, D
                      dataset->layout,
                      file,
                      .change_of = EH_NEW(arena, const Change *, dataset->names.count),
+                     .point = eh_number_style(plan->settings).point,
                      .has_column = method == REWEIGH || !plan->settings->no_provenance};
     for (size_t c = 0; additions && c < additions->change_count; c++)
         output.change_of[additions->changes[c].feature->profile->column] = &additions->changes[c];

@@ -2,8 +2,6 @@
  * that it has seen before; all else goes through the cell's text. */
 #include "input/arrow/arrow.h"
 
-#define ALWAYS_INLINE static inline __attribute__((always_inline))
-
 static Span text_at(ArrowCells cells, size_t row, char buffer[EH_ARROW_TEXT_SIZE]) {
     size_t at = cells.offset + row;
     if (!cells.index_width)
@@ -34,77 +32,111 @@ static bool is_word(ArrowType type) {
     return is_number(type) || type.kind == ARROW_DATE || type.kind == ARROW_BOOLEAN;
 }
 
-/* Each of these fills rows from `row` on, and returns the first that it could not. */
+/* Each of these fills rows from `row` on, and returns the first that it could not. A null has the
+ * empty key. `words` is the shortlist's. */
 
-ALWAYS_INLINE size_t known_words(Column *column, ArrowCells cells, size_t row, size_t width) {
-    Slots slots = column->raw.slots;
-    const void *values = cells.array->buffers[1], *validity = eh_arrow_validity(cells.array);
+EH_INLINE bool is_null(const void *validity, size_t at) {
+    return validity && !eh_arrow_bit(validity, at);
+}
+
+/* Looks up a key of up to 15 bytes that is padded with zeros. */
+EH_INLINE bool find_words(Shortlist list, Slots slots, uint32_t first_code, const uint64_t *key,
+                          uint32_t size, size_t words, uint32_t *code) {
+    size_t slot;
+    if (words) {
+        bool found = eh_shortlist_match(list, key, words, &slot) && list.sizes[slot] == size;
+        *code = list.values[slot];
+        return found;
+    }
+    uint32_t id = eh_find_short(slots, (Tag){key[0], key[1] | (size + 1ULL) << 56});
+    *code = id + first_code;
+    return id != EH_NONE;
+}
+
+EH_INLINE size_t known_words(Column *column, ArrowCells cells, size_t row, const void *validity,
+                             size_t width, size_t words) {
+    const Shortlist list = column->shortlist;
+    const Slots slots = column->raw.slots;
+    const void *values = cells.array->buffers[1];
     uint32_t *codes = column->codes, first_code = column->first_code;
+#pragma GCC unroll 2
     for (; row < cells.rows; row++) {
         size_t at = cells.offset + row;
-        Tag tag = eh_word_tag(width ? eh_arrow_word(values, width, at) : eh_arrow_bit(values, at));
-        uint32_t id = eh_find_short(
-            slots, validity && !eh_arrow_bit(validity, at) ? (Tag){0, EH_TAG_PARTS[0][2]} : tag);
-        if (id == EH_NONE)
+        uint64_t word = width ? eh_arrow_word(values, width, at) : eh_arrow_bit(values, at);
+        uint64_t key[EH_MOST_KEY_WORDS] = {is_null(validity, at) ? 0 : word};
+        if (!find_words(list, slots, first_code, key, is_null(validity, at) ? 0 : sizeof word,
+                        words, &codes[row]))
             break;
-        codes[row] = id + first_code;
     }
     return row;
 }
 
-ALWAYS_INLINE size_t known_strings(Column *column, ArrowCells cells, size_t row, size_t width) {
-    Slots slots = column->raw.slots;
-    const void *offsets = cells.array->buffers[1], *validity = eh_arrow_validity(cells.array);
+EH_INLINE size_t known_strings(Column *column, ArrowCells cells, size_t row, const void *validity,
+                               size_t width, size_t words) {
+    const Shortlist list = column->shortlist;
+    const Slots slots = column->raw.slots;
+    const void *offsets = cells.array->buffers[1];
     const char *data = cells.array->buffers[2];
     size_t readable =
-        eh_arrow_word(offsets, width, (size_t)(cells.array->offset + cells.array->length));
+               eh_arrow_word(offsets, width, (size_t)(cells.array->offset + cells.array->length)),
+           end = cells.rows;
+    while (end > row &&
+           eh_arrow_word(offsets, width, cells.offset + end - 1) + EH_PADDING > readable)
+        end = end > row + EH_PADDING ? end - EH_PADDING : row;
     uint32_t *codes = column->codes, first_code = column->first_code;
-    for (; row < cells.rows; row++) {
-        size_t at = cells.offset + row, start = eh_arrow_word(offsets, width, at);
-        size_t size = eh_arrow_word(offsets, width, at + 1) - start;
-        if (start + 16 > readable)
+#pragma GCC unroll 2
+    for (; row < end; row++) {
+        size_t at = cells.offset + row, start = eh_arrow_word(offsets, width, at), found;
+        size_t size = is_null(validity, at) ? 0 : eh_arrow_word(offsets, width, at + 1) - start;
+        if (words ? !eh_shortlist_find(list, data + start, (uint32_t)size, words, &found) ||
+                        list.sizes[found] != size
+                  : (found = eh_find_padded(&column->raw, slots, (Span){data + start, size})) ==
+                        EH_NONE)
             break;
-        size = validity && !eh_arrow_bit(validity, at) ? 0 : size;
-        uint32_t id = eh_find_padded(&column->raw, slots, (Span){data + start, size});
-        if (id == EH_NONE)
-            break;
-        codes[row] = id + first_code;
+        codes[row] = words ? list.values[found] : (uint32_t)found + first_code;
     }
     return row;
 }
 
-static size_t known_views(Column *column, ArrowCells cells, size_t row) {
-    enum { VIEW = 16, INLINE = 12 };
-    Slots slots = column->raw.slots;
-    const char *views = cells.array->buffers[1];
-    const void *validity = eh_arrow_validity(cells.array);
+EH_INLINE size_t known_views(Column *column, ArrowCells cells, size_t row, const void *validity,
+                             size_t width, size_t words) {
+    const Shortlist list = column->shortlist;
+    const Slots slots = column->raw.slots;
+    const char *view = (const char *)cells.array->buffers[1] + (cells.offset + row) * width;
     uint32_t *codes = column->codes, first_code = column->first_code;
-    for (; row < cells.rows; row++) {
-        size_t at = cells.offset + row;
-        const char *view = views + at * VIEW;
-        uint64_t size = validity && !eh_arrow_bit(validity, at) ? 0 : eh_arrow_word(view, 4, 0);
-        uint32_t id;
-        if (__builtin_expect(size - 1 < INLINE, 1)) /* Arrow pads these with zeros */
-            id = eh_find_short(
-                slots, (Tag){eh_load64(view + 4), eh_arrow_word(view, 4, 3) | (size + 1) << 56});
-        else
-            id = eh_interner_find(&column->raw, size ? eh_arrow_string(cells.type, cells.array, at)
-                                                     : eh_span(""));
-        if (id == EH_NONE)
+#pragma GCC unroll 2
+    for (; row < cells.rows; row++, view += width) {
+        uint32_t size =
+            is_null(validity, cells.offset + row) ? 0 : (uint32_t)eh_arrow_word(view, 4, 0);
+        uint64_t key[EH_MOST_KEY_WORDS] = {size ? eh_load64(view + 4) : 0,
+                                           size ? eh_arrow_word(view, 4, 3) : 0};
+        if (__builtin_expect(size > EH_INLINE_VIEW, 0)) {
+            uint32_t id = eh_interner_find(
+                &column->raw, eh_arrow_string(cells.type, cells.array, cells.offset + row));
+            if (id == EH_NONE)
+                break;
+            codes[row] = id + first_code;
+        } else if (!find_words(list, slots, first_code, key, size, words,
+                               &codes[row])) /* Arrow pads with zeros */
             break;
-        codes[row] = id + first_code;
     }
     return row;
 }
 
-ALWAYS_INLINE size_t known_entries(Column *column, ArrowCells cells, size_t row, size_t width,
-                                   const uint32_t *entries) {
+/* Calls one of those with constants for the width, the words and, if there is none, the validity.
+ */
+#define SPECIALISED(function, width)                                                               \
+    (validity ? EH_WITH_WORDS(column->shortlist, function, column, cells, row, validity, width)    \
+              : EH_WITH_WORDS(column->shortlist, function, column, cells, row, NULL, width))
+
+EH_INLINE size_t known_entries(Column *column, ArrowCells cells, size_t row, size_t width,
+                               const uint32_t *entries) {
     const void *indexes = cells.array->buffers[1], *validity = eh_arrow_validity(cells.array);
     size_t null_entry = (size_t)cells.array->dictionary->length;
     uint32_t *codes = column->codes;
     for (; row < cells.rows; row++) {
         size_t at = cells.offset + row, entry = eh_arrow_word(indexes, width, at);
-        uint32_t code = entries[validity && !eh_arrow_bit(validity, at) ? null_entry : entry];
+        uint32_t code = entries[is_null(validity, at) ? null_entry : entry];
         if (code == EH_NONE)
             break;
         codes[row] = code;
@@ -118,16 +150,19 @@ static size_t known_cells(Column *column, ArrowCells cells, size_t row, const ui
                : cells.index_width == 1
                    ? known_entries(column, cells, row, 1, entries)
                    : known_entries(column, cells, row, cells.index_width, entries);
-    if (cells.type.kind == ARROW_VIEW)
-        return known_views(column, cells, row);
-    if (cells.type.kind == ARROW_STRING)
-        return cells.type.width == 4 ? known_strings(column, cells, row, 4)
-                                     : known_strings(column, cells, row, 8);
-    if (!is_word(cells.type))
+    if (!is_word(cells.type) && !is_string(cells.type))
         return row;
-    return cells.type.width == 8   ? known_words(column, cells, row, 8)
-           : cells.type.width == 4 ? known_words(column, cells, row, 4)
-                                   : known_words(column, cells, row, cells.type.width);
+    const void *validity = eh_arrow_validity(cells.array);
+    if (cells.type.kind == ARROW_VIEW)
+        return SPECIALISED(known_views, 16);
+    if (cells.type.kind == ARROW_STRING)
+        return cells.type.width == 4 ? SPECIALISED(known_strings, 4)
+                                     : SPECIALISED(known_strings, 8);
+    if (!column->shortlist.words)
+        return known_words(column, cells, row, validity, cells.type.width, 0);
+    return cells.type.width == 8 && !validity
+               ? known_words(column, cells, row, NULL, 8, 1)
+               : known_words(column, cells, row, validity, cells.type.width, 1);
 }
 
 static uint32_t learn(Worker *worker, Column *column, ArrowCells cells, size_t row,
@@ -135,19 +170,22 @@ static uint32_t learn(Worker *worker, Column *column, ArrowCells cells, size_t r
     const void *validity =
         cells.type.kind == ARROW_NULL && !cells.index_width ? NULL : eh_arrow_validity(cells.array);
     size_t at = cells.offset + row;
-    bool is_null = validity && !eh_arrow_bit(validity, at);
+
     if (cells.index_width) {
-        size_t entry = is_null ? (size_t)cells.array->dictionary->length
-                               : eh_arrow_word(cells.array->buffers[1], cells.index_width, at);
+        size_t entry = is_null(validity, at)
+                           ? (size_t)cells.array->dictionary->length
+                           : eh_arrow_word(cells.array->buffers[1], cells.index_width, at);
         return entries[entry] = code_by_text(worker, column, cells, row);
     }
-    if (is_null || !is_word(cells.type))
+    if (is_null(validity, at) || !is_word(cells.type))
         return code_by_text(worker, column, cells, row);
     char buffer[EH_ARROW_TEXT_SIZE];
     uint64_t word = cells.type.width ? eh_arrow_word(cells.array->buffers[1], cells.type.width, at)
                                      : eh_arrow_bit(cells.array->buffers[1], at);
-    return eh_column_learn(worker, row, column, (Span){(const char *)&word, sizeof word},
-                           text_at(cells, row, buffer));
+    Span raw = {(const char *)&word, sizeof word};
+    uint32_t id = eh_interner_find(&column->raw, raw);
+    return id != EH_NONE ? id + column->first_code
+                         : eh_column_learn(worker, row, column, raw, text_at(cells, row, buffer));
 }
 
 static uint32_t *entry_codes(Worker *worker, const Column *column, ArrowCells cells,
@@ -197,9 +235,11 @@ static void fill_numbers(Worker *worker, Column *column, ArrowCells cells) {
 
 void eh_arrow_fill(Worker *worker, Column *column, ArrowCells cells, ArrowDictionary *dictionary) {
     bool by_word = is_word(cells.type) && !cells.index_width && !column->numeric;
-    eh_column_expect(column, is_string(cells.type) ? RAW_TEXT
-                             : by_word ? RAW_WORD + (int)(cells.type.width * 16 + cells.type.kind)
-                                       : RAW_PRINTED);
+    eh_column_expect(column,
+                     is_string(cells.type) ? RAW_TEXT
+                     : by_word ? RAW_WORD + (int)(cells.type.width * 16 + cells.type.kind)
+                               : RAW_PRINTED,
+                     cells.rows);
     if (column->numeric) {
         fill_numbers(worker, column, cells);
         return;

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <time.h>
 
-enum { INLINE_VIEW = 12, LARGEST_SCALE = 100 };
+enum { LARGEST_SCALE = 100 };
 
 static ArrowType decimal_type(const char *format) {
     const char *scale = strchr(format, ','), *bits = scale ? strchr(scale + 1, ',') : NULL;
@@ -79,7 +79,7 @@ Span eh_arrow_string(ArrowType type, const struct ArrowArray *array, size_t at) 
     }
     const char *view = (const char *)array->buffers[1] + at * type.width;
     size_t size = eh_arrow_word(view, 4, 0);
-    if (size <= INLINE_VIEW)
+    if (size <= EH_INLINE_VIEW)
         return (Span){view + 4, size};
     const char *data = array->buffers[2 + eh_arrow_word(view, 4, 2)];
     return (Span){data + eh_arrow_word(view, 4, 3), size};

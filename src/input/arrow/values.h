@@ -17,6 +17,8 @@ typedef enum ArrowKind {
     ARROW_DATE
 } ArrowKind;
 
+enum { EH_INLINE_VIEW = 12 }; /* bytes of a string that its view holds itself */
+
 typedef struct ArrowType {
     ArrowKind kind;
     size_t width; /* bytes of a value, or of a string's offset */

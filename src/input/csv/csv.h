@@ -31,6 +31,17 @@ void eh_csv_take_rows(Worker *worker, size_t from, size_t to);
 void eh_csv_drop_totals(Worker *worker);
 size_t eh_csv_line_at(const CsvChunk *chunk, size_t position);
 
+/* What tells at a glance that a line is neither ragged, blank nor the header. */
+enum { EH_GLANCED_ROWS = 256, EH_LOWER_CASE = 0x20202020 };
+typedef struct Glance {
+    uint32_t width, delimiter;
+    uint32_t name, mask; /* the first bytes of the first name */
+} Glance;
+/* Marks the lines that need a closer look, and counts them. */
+typedef size_t CsvGlance(const CsvChunk *chunk, Glance glance, const uint32_t *lines, size_t count,
+                         bool *doubtful);
+EH_DECLARE_KERNEL(CsvGlance, eh_csv_glance);
+
 typedef void CsvFill(Worker *worker, Column *column, size_t field);
 EH_DECLARE_KERNEL(CsvFill, eh_csv_fill);
 void eh_csv_fill_missing(Worker *worker, Column *column);

@@ -37,8 +37,7 @@ static inline bool is_suspect(const uint8_t *suspects, const char *end, bool wra
     return suspects[tail >> 16];
 }
 
-static inline __attribute__((always_inline)) void find_missing(Worker *worker, Column *column,
-                                                               bool wrapped) {
+EH_INLINE void find_missing(Worker *worker, Column *column, bool wrapped) {
     const CsvChunk *chunk = worker->csv;
     const char *text = chunk->text;
     const uint8_t *suspects = chunk->suspects;

@@ -3,7 +3,8 @@
 enum { SLICE = 64 << 10, SPARE_ENTRIES = 160 };
 
 void eh_csv_index_clear(CsvIndex *index) {
-    *index = (CsvIndex){.ends = index->ends, .rows = index->rows};
+    *index = (CsvIndex){
+        .ends = index->ends, .rows = index->rows, .has_short_rows = index->has_short_rows};
 }
 
 void eh_csv_index(Arena *arena, CsvIndex *index, Isa isa, Dialect dialect, const char *text,

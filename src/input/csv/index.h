@@ -23,6 +23,7 @@ typedef struct CsvIndex {
 
     /* Carried from one block to the next. */
     size_t origin;
+    bool has_short_rows; /* in the last slice: often several to a block */
     uint64_t in_quotes, after_separator, after_closing;
 } CsvIndex;
 

@@ -164,10 +164,12 @@ static void take_header(Arena *arena, CsvLayout *layout, const Sample *sample) {
 }
 
 static void take_style(Arena *arena, CsvLayout *layout, const Sample *sample, size_t first_row) {
-    const SampleRow *row = &sample->rows[EH_MIN(first_row, sample->row_count - 1)];
-    bool spaced = row->fields > 1 && sample->dialect.delimiter != ' ';
-    for (size_t field = 1; field < row->used; field++)
-        spaced &= sample->text[row->ends[field] + 1] == ' ';
+    bool spaced = first_row < sample->row_count && layout->names.count > 1 &&
+                  sample->dialect.delimiter != ' ';
+    for (const SampleRow *row = sample->rows + first_row;
+         spaced && row < sample->rows + sample->row_count; row++)
+        for (size_t field = 1; field < row->used; field++)
+            spaced &= sample->text[row->ends[field] + 1] == ' ';
     layout->separator = eh_format(arena, "%c%s", sample->dialect.delimiter, spaced ? " " : "");
     const char *end = sample->text + sample->rows->ends[sample->rows->fields];
     layout->line_end = *end == '\r' ? "\r" : end[-1] == '\r' ? "\r\n" : "\n";

@@ -84,24 +84,13 @@ static void refuse_swallowed_rows(Worker *worker, size_t from, size_t to) {
     }
 }
 
-/* Tells at a glance most rows that are neither blank nor the header. */
-typedef struct Glance {
-    bool doubtful[256];
-    uint32_t name, mask; /* the first bytes of the first name */
-} Glance;
-
-static const uint32_t LOWER_CASE = 0x20202020;
-
 static Glance prepare_glance(const CsvLayout *layout) {
-    Glance glance = {.name = 1};
-    for (const char *at = " \t\v\f\r\n\"`\x1a\xc2\xef"; *at; at++)
-        glance.doubtful[(uint8_t)*at] = true;
-    glance.doubtful[(uint8_t)layout->dialect.delimiter] = true;
-    size_t size = EH_MIN(strlen(layout->names.items[0]), sizeof glance.name);
+    Glance glance = {(uint32_t)layout->names.count, (uint8_t)layout->dialect.delimiter, .name = 1};
+    size_t size = EH_MIN(strlen(layout->names.items[0]), 3U); /* a quote may take the fourth */
     if (size) {
         memset(&glance.mask, 0xff, size);
         memcpy(&glance.name, layout->names.items[0], size);
-        glance.name = (glance.name | LOWER_CASE) & glance.mask;
+        glance.name = (glance.name | EH_LOWER_CASE) & glance.mask;
     }
     return glance;
 }
@@ -113,21 +102,22 @@ void eh_csv_take_rows(Worker *worker, size_t from, size_t to) {
     if (chunk->index.text_after_quote && chunk->index.quoted_lines)
         refuse_swallowed_rows(worker, from, to);
     EH_RESERVE(worker->arena, chunk->rows, chunk->row_count + to - from);
-    const Glance glance = prepare_glance(chunk->layout);
-    const uint32_t *ends = chunk->index.ends, *lines = chunk->index.rows;
-    const char *text = chunk->text + 1;
-    size_t width = chunk->layout->names.count;
-    uint32_t *out = chunk->rows + chunk->row_count;
-    for (size_t line = from; line < to; line++) {
-        uint32_t first = lines[line], fields = lines[line + 1] - first;
-        uint64_t start = eh_load64(text + ends[first]);
-        start >>= (uint8_t)start == '"' ? 8 : 0;
-        bool ordinary = fields == width && !glance.doubtful[(uint8_t)start] &&
-                        (((uint32_t)start | LOWER_CASE) & glance.mask) != glance.name;
-        if (__builtin_expect(ordinary, 1) || is_row(worker, ends + first, fields))
-            *out++ = first;
+    Glance glance = prepare_glance(chunk->layout);
+    CsvGlance *look = EH_DISPATCH(eh_csv_glance, worker->dataset->settings->machine->isa);
+    for (size_t count; from < to; from += count) {
+        bool doubtful[EH_GLANCED_ROWS];
+        const uint32_t *lines = chunk->index.rows + from;
+        count = EH_MIN(to - from, (size_t)EH_GLANCED_ROWS);
+        if (!look(chunk, glance, lines, count, doubtful)) {
+            memcpy(chunk->rows + chunk->row_count, lines, count * sizeof *lines);
+            chunk->row_count += count;
+            continue;
+        }
+        for (size_t i = 0; i < count; i++)
+            if (!doubtful[i] ||
+                is_row(worker, chunk->index.ends + lines[i], lines[i + 1] - lines[i]))
+                chunk->rows[chunk->row_count++] = lines[i];
     }
-    chunk->row_count = (size_t)(out - chunk->rows);
 }
 
 static bool says_total(Span cell) {

@@ -114,7 +114,8 @@ static bool looks_like_data(const Sample *sample, size_t row) {
              field++)
             if (is_number(rough_cell(sample, row + 1, field)))
                 return false;
-    return votes.data && votes.data >= votes.caption + votes.stands_out;
+    return (votes.data > 1 || 2 * votes.data >= sample->rows[row].filled) &&
+           votes.data >= votes.caption + votes.stands_out;
 }
 
 bool eh_sample_is_caption(const Sample *sample, size_t row) {

@@ -15,63 +15,137 @@ static bool starts_cell(const char *text, size_t origin, size_t at, char delimit
     return true;
 }
 
-/* The bytes of a block that are inside quotes. The parity of quotes tells, once those that would
- * open in the middle of a cell are struck out as text. */
-static inline uint64_t find_quoted(CsvIndex *state, const char *text, size_t at, char delimiter,
-                                   uint64_t quotes, uint64_t separators, uint64_t closers_may_end) {
-    uint64_t inside, closing, padded = 0;
-    for (;;) {
-        inside = eh_prefix_xor(quotes) ^ state->in_quotes;
-        closing = quotes & ~inside;
-        uint64_t may_open =
-            (separators | closing) << 1 | state->after_separator | state->after_closing | padded;
-        uint64_t doubtful = quotes & inside & ~may_open;
-        if (__builtin_expect(!doubtful, 1))
+/* What a loop carries from block to block: few enough to stay in registers. */
+typedef struct Cursor {
+    uint32_t *ends, *row;
+    size_t end_count;
+} Cursor;
+
+/* `short_rows` only chooses the faster of two ways to the same result. */
+EH_INLINE void emit(Cursor *cursor, size_t at, uint64_t separators, uint64_t lines,
+                    bool short_rows) {
+    eh_write_positions(cursor->ends + cursor->end_count, separators, (uint32_t)at);
+    eh_write_ranks(cursor->row, lines, separators, (uint32_t)cursor->end_count, short_rows);
+    cursor->end_count += eh_bit_count(separators);
+    cursor->row += eh_bit_count(lines);
+}
+
+static inline Cursor cursor_of(const CsvIndex *index) {
+    return (Cursor){index->ends, index->rows + index->row_count, index->end_count};
+}
+
+static inline void save(CsvIndex *index, Cursor cursor) {
+    index->end_count = cursor.end_count;
+    index->row_count = (size_t)(cursor.row - index->rows);
+}
+
+/* The line ends of a block: each LF, and each CR that no LF follows. */
+static inline uint64_t find_lines(Block block, uint64_t returns, const char *next) {
+    uint64_t feeds = eh_block_find(block, '\n');
+    return feeds | (returns & ~(feeds >> 1 | (uint64_t)(*next == '\n') << 63));
+}
+
+/* Takes whole blocks until one has a quote, or a CR unless `with_returns`. Returns where it
+ * stopped. */
+EH_INLINE size_t scan_unquoted(CsvIndex *index, char delimiter, const char *text, size_t from,
+                               size_t to, bool with_returns, bool short_rows) {
+    Cursor cursor = cursor_of(index);
+    size_t at = from;
+    for (size_t stop = from + (to - from) / 64 * 64; at != stop; at += 64) {
+        Block block = eh_block(text + at);
+        if (eh_block_has_either(block, '"', with_returns ? '"' : '\r'))
             break;
-        if (starts_cell(text, state->origin, at + eh_lowest_bit(doubtful), delimiter))
-            padded |= doubtful & -doubtful;
+        uint64_t lines = with_returns
+                             ? find_lines(block, eh_block_find(block, '\r'), text + at + 64)
+                             : eh_block_find(block, '\n');
+        emit(&cursor, at, eh_block_find(block, delimiter) | lines, lines, short_rows);
+    }
+    save(index, cursor);
+    if (at > from)
+        index->after_separator = cursor.ends[cursor.end_count - 1] == at - 1;
+    return at;
+}
+
+/* A quote that would open in the middle of a cell is text. Returns the quotes without those. */
+static __attribute__((noinline)) uint64_t strike_strays(const CsvIndex *index, const char *text,
+                                                        size_t at, char delimiter, uint64_t quotes,
+                                                        uint64_t in_quotes, uint64_t may_open) {
+    for (;;) {
+        uint64_t inside = eh_prefix_xor(quotes) ^ in_quotes;
+        uint64_t doubtful = quotes & inside & ~(may_open | (quotes & ~inside) << 1);
+        if (!doubtful)
+            return quotes;
+        if (starts_cell(text, index->origin, at + eh_lowest_bit(doubtful), delimiter))
+            may_open |= doubtful & -doubtful;
         else
             quotes ^= doubtful & -doubtful;
     }
-    state->text_after_quote |= ((closing << 1 | state->after_closing) & ~closers_may_end) != 0;
-    state->after_closing = closing >> 63;
-    state->in_quotes = -(inside >> 63);
-    return inside;
 }
 
-static inline __attribute__((always_inline)) void
-scan_block(CsvIndex *state, Dialect dialect, const char *text, size_t at, uint64_t valid) {
-    Block block = eh_block(text + at);
-    uint64_t delimiters = eh_block_find(block, dialect.delimiter) & valid;
-    uint64_t lines = eh_block_find(block, '\n');
-    uint64_t returns = eh_block_find(block, '\r'), quotes = eh_block_find(block, '"') & valid;
-    lines = (lines | (returns & ~(lines >> 1 | (uint64_t)(text[at + 64] == '\n') << 63))) & valid;
-
-    if (quotes | state->in_quotes | state->after_closing) {
-        uint64_t separators = delimiters | lines;
-        uint64_t inside = find_quoted(state, text, at, dialect.delimiter, quotes, separators,
-                                      separators | returns | quotes | ~valid);
-        state->quoted_lines += eh_bit_count(lines & inside);
-        delimiters &= ~inside;
-        lines &= ~inside;
+/* Takes any text. The parity of the quotes so far tells which bytes are inside them. */
+EH_INLINE void scan_quoted(CsvIndex *index, Dialect dialect, const char *text, size_t at, size_t to,
+                           bool short_rows) {
+    Cursor cursor = cursor_of(index);
+    uint64_t in_quotes = index->in_quotes, after_separator = index->after_separator,
+             after_closing = index->after_closing;
+    for (; at < to; at += 64) {
+        Block block = eh_block(text + at);
+        uint64_t delimiters = eh_block_find(block, dialect.delimiter),
+                 returns = eh_block_find(block, '\r');
+        uint64_t lines = find_lines(block, returns, text + at + 64),
+                 quotes = eh_block_find(block, '"');
+        if (__builtin_expect(to - at < 64, 0)) {
+            uint64_t valid = (1ULL << (to - at)) - 1;
+            delimiters &= valid, lines &= valid, quotes &= valid, returns |= ~valid;
+        }
+        uint64_t separators = delimiters | lines,
+                 may_open = separators << 1 | after_separator | after_closing;
+        uint64_t inside = eh_prefix_xor(quotes) ^ in_quotes;
+        if (__builtin_expect((quotes & inside & ~(may_open | quotes << 1)) != 0, 0)) {
+            quotes = strike_strays(index, text, at, dialect.delimiter, quotes, in_quotes, may_open);
+            inside = eh_prefix_xor(quotes) ^ in_quotes;
+        }
+        uint64_t closing = quotes & ~inside;
+        if (__builtin_expect(
+                ((closing << 1 | after_closing) & ~(separators | returns | quotes)) != 0, 0))
+            index->text_after_quote = true;
+        index->quoted_lines += eh_bit_count(lines & inside);
+        separators &= ~inside;
+        uint64_t repeated = dialect.aligned ? delimiters & (separators << 1 | after_separator) : 0;
+        emit(&cursor, at, separators & ~repeated, lines & ~inside, short_rows);
+        in_quotes = -(inside >> 63);
+        after_separator = separators >> 63;
+        after_closing = closing >> 63;
     }
-    uint64_t separators = delimiters | lines, follows = separators << 1 | state->after_separator;
-    state->after_separator = separators >> 63;
-    if (dialect.aligned)
-        separators &= ~(delimiters & follows);
+    save(index, cursor);
+    index->in_quotes = in_quotes;
+    index->after_separator = after_separator;
+    index->after_closing = after_closing;
+}
 
-    eh_write_positions(state->ends + state->end_count, separators, (uint32_t)at);
-    eh_write_ranks(state->rows + state->row_count, lines, separators, (uint32_t)state->end_count);
-    state->end_count += eh_bit_count(separators);
-    state->row_count += eh_bit_count(lines);
+/* Each loop is a function of its own, so that it has all the registers. */
+static __attribute__((noinline)) size_t scan_plain(CsvIndex *index, char delimiter,
+                                                   const char *text, size_t from, size_t to) {
+    return index->has_short_rows ? scan_unquoted(index, delimiter, text, from, to, false, true)
+                                 : scan_unquoted(index, delimiter, text, from, to, false, false);
+}
+
+static __attribute__((noinline)) size_t
+scan_with_returns(CsvIndex *index, char delimiter, const char *text, size_t from, size_t to) {
+    return index->has_short_rows ? scan_unquoted(index, delimiter, text, from, to, true, true)
+                                 : scan_unquoted(index, delimiter, text, from, to, true, false);
 }
 
 void EH_KERNEL(eh_csv_scan)(CsvIndex *index, Dialect dialect, const char *text, size_t from,
                             size_t to) {
-    CsvIndex state = *index; /* a copy stays in registers */
-    for (; from + 64 <= to; from += 64)
-        scan_block(&state, dialect, text, from, ~0ULL);
-    if (from < to)
-        scan_block(&state, dialect, text, from, (1ULL << (to - from)) - 1);
-    *index = state;
+    size_t rows_before = index->row_count, at = from;
+    if (!(index->in_quotes | index->after_closing | dialect.aligned))
+        at = scan_with_returns(index, dialect.delimiter, text,
+                               scan_plain(index, dialect.delimiter, text, at, to), to);
+    if (index->has_short_rows || dialect.aligned)
+        scan_quoted(index, dialect, text, at, to, true);
+    else
+        scan_quoted(index, (Dialect){dialect.delimiter, false}, text, at, to, false);
+    if (to - from >= 1024)
+        index->has_short_rows = (index->row_count - rows_before) * 80 > to - from;
 }

@@ -10,7 +10,7 @@
 #include "base/words.h"
 
 #ifndef EH_CHUNK_SIZE
-#define EH_CHUNK_SIZE (128 << 10)
+#define EH_CHUNK_SIZE (256 << 10)
 #endif
 
 enum {
@@ -19,6 +19,7 @@ enum {
     HEADROOM = CHUNK / 4,         /* for the unfinished row */
     MARGIN = 64,                  /* readable bytes before it */
     START = MARGIN + HEADROOM,
+    ALIGNMENT = 64,
     GUESS_WINDOW = CHUNK / 8,
     MOST_PREAMBLE_NOTES = 5
 };
@@ -45,9 +46,11 @@ static bool claim(Source *source, Worker *worker) {
     CsvChunk *chunk = worker->csv = worker->csv ? worker->csv : EH_NEW(worker->arena, CsvChunk, 1);
     Stream *stream = csv->stream;
     size_t left = stream->seekable ? (size_t)(stream->size - csv->offset) : SIZE_MAX;
-    size_t size = left < CHUNK + LEAST_LAST_CHUNK ? left : CHUNK;
+    /* Copying and scanning are faster when the file and the buffer are both aligned. */
+    size_t size = left < CHUNK + LEAST_LAST_CHUNK ? left : CHUNK - (size_t)csv->offset % ALIGNMENT;
     size_t room = stream->seekable ? size : CHUNK + LEAST_LAST_CHUNK;
-    EH_RESERVE(worker->arena, chunk->text, START + room + 2 + EH_PADDING);
+    EH_RESERVE(worker->arena, chunk->text, START + ALIGNMENT + room + 2 + EH_PADDING);
+    chunk->begin = START + -(uintptr_t)(chunk->text + START) % ALIGNMENT;
     if (stream->seekable) {
         chunk->offset = csv->offset;
         csv->offset += (int64_t)size;
@@ -55,15 +58,14 @@ static bool claim(Source *source, Worker *worker) {
         source->progress = (double)csv->offset / (double)stream->size;
     } else {
         chunk->offset = -1;
-        size = eh_stream_read(stream, chunk->text + START, CHUNK);
+        size = eh_stream_read(stream, chunk->text + chunk->begin, CHUNK);
         csv->ended = eh_stream_peek(stream, LEAST_LAST_CHUNK).size < LEAST_LAST_CHUNK;
         if (csv->ended)
-            size += eh_stream_read(stream, chunk->text + START + size, LEAST_LAST_CHUNK);
+            size += eh_stream_read(stream, chunk->text + chunk->begin + size, LEAST_LAST_CHUNK);
         source->progress = eh_stream_progress(stream);
     }
     chunk->layout = csv->layout;
-    chunk->begin = START;
-    chunk->end = START + size;
+    chunk->end = chunk->begin + size;
     chunk->turn = csv->claimed++;
     chunk->is_last = csv->ended;
     return true;
@@ -225,7 +227,9 @@ static size_t count_rows(Source *source, Worker *worker) {
 }
 
 static void fill(Source *source, Worker *worker, Column *column) {
-    eh_column_expect(column, RAW_DELIMITED);
+    Dialect dialect = worker->csv->layout->dialect;
+    eh_column_expect(column, RAW_DELIMITED - 2 * (uint8_t)dialect.delimiter - dialect.aligned,
+                     worker->batch.rows);
     if (column->want->column == EH_ANY_MISSING)
         eh_csv_fill_missing(worker, column);
     else
@@ -258,6 +262,7 @@ static const CsvLayout *find_layout(Arena *arena, Dataset *dataset, Stream *stre
         return eh_csv_layout(arena, dataset, stream);
     dataset->layout = eh_csv_layout(dataset->arena, dataset, stream);
     dataset->headerless = dataset->layout->headerless;
+    dataset->is_large = stream->seekable && stream->size > 4 * CHUNK;
     return dataset->layout;
 }
 

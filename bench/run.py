@@ -1,0 +1,38 @@
+"""Runs the benchmark: `run.py [SUITE...]`. With no suite it runs all, and updates the docs."""
+
+import os
+import sys
+
+# Some machines pin NumPy's BLAS to an old kernel, which would slow the peers.
+for variable in ("OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE"):
+    os.environ.pop(variable, None)
+
+
+def main(chosen: list[str]) -> None:
+    import audits
+    import frames
+    import rebalancing
+    from publish import publish
+    from timing import TABLE_HEAD
+
+    suites = {
+        "main": audits.main_job,
+        "dialects": audits.dialects,
+        "models": audits.models,
+        "shapes": audits.shapes,
+        "frames": frames.in_memory,
+        "scan": frames.scan,
+        "clarify": frames.against_clarify,
+        "fairlearn": frames.against_fairlearn,
+        "rebalancing": rebalancing.rebalancing,
+    }
+    if set(chosen) - set(suites):
+        raise SystemExit(f"the suites are: {', '.join(suites)}")
+    print(TABLE_HEAD)
+    results = [result for name in chosen or suites for result in suites[name]()]
+    if not chosen:
+        publish(results)
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])

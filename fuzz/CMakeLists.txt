@@ -1,0 +1,5 @@
+foreach(name scanner audit settings rebalance)
+  add_executable(fuzz_${name} ${name}.c)
+  target_include_directories(fuzz_${name} PRIVATE ${PROJECT_SOURCE_DIR}/src)
+  target_link_libraries(fuzz_${name} PRIVATE evenhand_static -fsanitize=fuzzer)
+endforeach()

@@ -1,0 +1,99 @@
+"""The four jobs. Each hands its data and options to the library."""
+
+import json
+import os
+from collections.abc import Iterable
+from typing import Any
+
+from . import _native, _spark
+from ._files import open_file
+from ._options import flatten
+from ._recipe import builder_for
+from ._report import Report
+from ._tables import OneShot, Table, as_table, in_kind_of, library_of
+
+Input = tuple[bytes, Table | bytes | None]
+
+
+def _input(data: Any) -> Input:
+    if isinstance(data, str | os.PathLike):
+        return os.fsencode(data), open_file(os.fsdecode(data))
+    if isinstance(data, Report):
+        return b"", data.render("json").encode()
+    if isinstance(data, dict) and "schema" in data:
+        return b"", json.dumps(data).encode()
+    return b"", as_table(data)
+
+
+def _inputs(data: Any, held: type[Table] | None) -> list[Input]:
+    """Tables of the `held` kind are loaded into memory, for a job that reads them again."""
+    inputs = [_input(part) for part in (data if isinstance(data, list | tuple) else [data])]
+    return [(name, part.in_memory() if held and isinstance(part, held) else part) for name, part in inputs]
+
+
+def _may_read_again(options: dict[str, Any]) -> type[Table] | None:
+    triggers = ("flip_test", "clarify_flip_test", "config", "clarify")
+    return OneShot if any(options.get(name) for name in triggers) else None
+
+
+def audit(
+    data: Any,
+    facets: str | Iterable[str] | None = None,
+    label: str | None = None,
+    positive: Any = None,
+    **options: Any,
+) -> Report:
+    """Measures every group of each facet and of their crosses, and judges them by the policy.
+
+    >>> audit(frame, facets=["sex", "race"], label="income", positive=[">50K"]).verdict
+    """
+    flat = flatten({"facets": facets, "label": label, "positive": positive, **options})
+    if library_of(data) == "pyspark":
+        return Report(_spark.audit(data, flat))
+    return Report(_native.run("audit", _inputs(data, _may_read_again(options)), flat))
+
+
+def scan(data: Any, **options: Any) -> Report:
+    """Profiles every column, and names the likely sensitive ones and their proxies."""
+    return Report(_native.run("scan", _inputs(data, OneShot), flatten(options)))
+
+
+def compare(before: Any, after: Any, **options: Any) -> Report:
+    """Says what changed between two datasets, reports or saved JSON reports."""
+    return Report(_native.run("compare", _inputs([before, after], _may_read_again(options)), flatten(options)))
+
+
+class Rebalanced(Report):
+    """The before-and-after report, with the new data and both audits."""
+
+    def __init__(self, handle: object, data: Any, is_dry_run: bool) -> None:
+        super().__init__(handle)
+        self.data = data
+        """A frame of the kind that was given; for files, the output's path. None in a dry run."""
+        self.before = Report(handle, "before")
+        self.after = None if is_dry_run else Report(handle, "after")
+
+
+def rebalance(
+    data: Any,
+    facets: str | Iterable[str] | None = None,
+    label: str | None = None,
+    positive: Any = None,
+    *,
+    output: str | os.PathLike[str] | None = None,
+    dry_run: bool | None = None,
+    **options: Any,
+) -> Rebalanced:
+    """Rebalances the data, and audits it before and after. Delimited text needs an `output` path.
+
+    >>> rebalance(frame, facets=["sex"], label="income", positive=[">50K"], method="smote").data
+    """
+    named = {"facets": facets, "label": label, "positive": positive}
+    flat = flatten({**named, "output": output, "dry_run": dry_run, **options})
+    inputs = _inputs(data, Table)
+    builder = builder_for([payload for _, payload in inputs], output)
+    handle = _native.run("rebalance", inputs, flat, builder)
+    if builder and builder.result and not (output and inputs[0][0]):
+        return Rebalanced(handle, in_kind_of(data, builder.result.data), False)
+    is_dry_run = bool(dry_run) or not output
+    return Rebalanced(handle, None if is_dry_run else output, is_dry_run)

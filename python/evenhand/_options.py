@@ -1,0 +1,39 @@
+"""Keywords as the name and value pairs that the library's table of options checks."""
+
+import json
+import os
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+Options = list[tuple[str, bytes]]
+
+
+def spell(value: Any) -> str:
+    """A value as a CSV would hold it."""
+    if isinstance(value, os.PathLike):
+        return os.fsdecode(value)
+    return str(value).lower() if type(value).__name__ in ("bool", "bool_") else str(value)
+
+
+def _each(value: Any) -> list[str]:
+    is_many = isinstance(value, Iterable) and not isinstance(value, str)
+    return [spell(item) for item in value] if is_many else [spell(value)]
+
+
+def _values(name: str, value: Any) -> list[str]:
+    if isinstance(value, Mapping):
+        if name in ("policy", "config", "clarify"):
+            return [json.dumps(value)]
+        return [f"{key}={text}" for key, item in value.items() for text in _values(name, item)]
+    if name in ("bands", "columns"):
+        return [",".join(_each(value))]
+    return _each(value) or ([""] if name == "missing" else [])
+
+
+def flatten(keywords: Mapping[str, Any]) -> Options:
+    return [
+        (name, text.encode(errors="surrogateescape"))
+        for name, value in keywords.items()
+        if value is not None
+        for text in _values(name, value)
+    ]

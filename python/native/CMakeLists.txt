@@ -1,0 +1,18 @@
+find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module)
+python_add_library(_native MODULE module.c bridge.c)
+target_compile_definitions(_native PRIVATE Py_LIMITED_API=0x030B0000)
+set_target_properties(_native PROPERTIES SUFFIX .abi3.so)
+target_link_libraries(_native PRIVATE command_line)
+
+if(SKBUILD)
+  install(TARGETS _native DESTINATION evenhand)
+else() # a package of links in the build folder, for PYTHONPATH
+  set(package ${PROJECT_BINARY_DIR}/site/evenhand)
+  set_target_properties(_native PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${package})
+  file(MAKE_DIRECTORY ${package})
+  file(GLOB modules CONFIGURE_DEPENDS ../evenhand/*.py ../evenhand/clarify)
+  foreach(module ${modules})
+    get_filename_component(name ${module} NAME)
+    file(CREATE_LINK ${module} ${package}/${name} SYMBOLIC)
+  endforeach()
+endif()

@@ -1,0 +1,196 @@
+#include "bridge.h"
+
+/* Arrow's stream struct: four functions and a pointer. Moving one clears its fourth, `release`. */
+typedef struct StreamBits {
+    void *words[5];
+} StreamBits;
+
+typedef struct TableLink {
+    eh_table table;
+    Bridge *bridge;
+    PyObject *object;
+    const char *names[];
+} TableLink;
+
+bool bridge_open(Bridge *bridge) {
+    *bridge = (Bridge){.held = PyList_New(0)};
+    return bridge->held;
+}
+
+bool bridge_close(Bridge *bridge) {
+    Py_XDECREF(bridge->held);
+    if (bridge->raised)
+        PyErr_SetObject((PyObject *)Py_TYPE(bridge->raised), bridge->raised);
+    Py_XDECREF(bridge->raised);
+    return !bridge->raised;
+}
+
+/* Takes over a new reference until the call ends. Returns it, or NULL with an exception set. */
+static PyObject *hold(Bridge *bridge, PyObject *object) {
+    bool is_held = object && PyList_Append(bridge->held, object) == 0;
+    Py_XDECREF(object);
+    return is_held ? object : NULL;
+}
+
+/* Ends a callback: keeps any exception for bridge_close, gives its text, and lets the GIL go. */
+static bool leave(Bridge *bridge, PyGILState_STATE gil, eh_error *error) {
+    PyObject *type, *value, *traceback;
+    PyErr_Fetch(&type, &value, &traceback);
+    bool succeeded = !type;
+    if (type) {
+        PyErr_NormalizeException(&type, &value, &traceback);
+        if (traceback)
+            PyException_SetTraceback(value, traceback);
+        PyObject *text = hold(bridge, PyObject_Str(value));
+        const char *message = text ? PyUnicode_AsUTF8AndSize(text, NULL) : NULL;
+        PyErr_Clear();
+        snprintf(error->message, sizeof error->message, "%s", message ? message : "Python failed");
+        bridge->raised = bridge->raised ? bridge->raised : Py_NewRef(value);
+    }
+    Py_XDECREF(type);
+    Py_XDECREF(value);
+    Py_XDECREF(traceback);
+    PyGILState_Release(gil);
+    return succeeded;
+}
+
+bool bridge_check_signals(void *bridge, double done) {
+    (void)done;
+    eh_error ignored;
+    PyGILState_STATE gil = PyGILState_Ensure();
+    PyErr_CheckSignals();
+    return leave(bridge, gil, &ignored);
+}
+
+/* Read-only memory, or None for NULL. */
+static PyObject *view(const void *data, size_t count, size_t size) {
+    return data ? PyMemoryView_FromMemory((char *)data, (Py_ssize_t)(count * size), PyBUF_READ)
+                : Py_NewRef(Py_None);
+}
+
+static bool open_table(void *context, const size_t *columns, size_t count,
+                       struct ArrowArrayStream *stream, eh_error *error) {
+    TableLink *link = context;
+    PyGILState_STATE gil = PyGILState_Ensure();
+    PyObject *capsule =
+        PyObject_CallMethod(link->object, "stream", "N", view(columns, count, sizeof *columns));
+    StreamBits *exported = capsule ? PyCapsule_GetPointer(capsule, "arrow_array_stream") : NULL;
+    if (exported) {
+        memcpy(stream, exported, sizeof *exported);
+        exported->words[3] = NULL;
+    }
+    Py_XDECREF(capsule);
+    return leave(link->bridge, gil, error);
+}
+
+static bool link_table(Bridge *bridge, PyObject *object, eh_input *input) {
+    PyObject *names = hold(bridge, PyObject_GetAttrString(object, "names"));
+    Py_ssize_t count = names ? PyList_Size(names) : -1;
+    PyObject *memory =
+        count < 0
+            ? NULL
+            : hold(bridge,
+                   PyByteArray_FromStringAndSize(
+                       NULL, (Py_ssize_t)(sizeof(TableLink) + (size_t)count * sizeof(char *))));
+    if (!memory)
+        return false;
+    TableLink *link = (TableLink *)PyByteArray_AsString(memory);
+    *link = (TableLink){{link->names, (size_t)count, open_table, link}, bridge, object};
+    for (Py_ssize_t i = 0; i < count; i++)
+        if (!(link->names[i] = PyUnicode_AsUTF8AndSize(PyList_GetItem(names, i), NULL)))
+            return false;
+    input->table = &link->table;
+    return true;
+}
+
+bool bridge_input(Bridge *bridge, PyObject *payload, eh_input *input) {
+    if (!payload || payload == Py_None)
+        return payload;
+    if (!PyBytes_Check(payload))
+        return link_table(bridge, payload, input);
+    input->bytes = PyBytes_AsString(payload);
+    input->size = (size_t)PyBytes_Size(payload);
+    return true;
+}
+
+/* Appends a new reference. On failure, frees the list and returns NULL. */
+static PyObject *append(PyObject *list, PyObject *item) {
+    if (list && (!item || PyList_Append(list, item) != 0))
+        Py_CLEAR(list);
+    Py_XDECREF(item);
+    return list;
+}
+
+static PyObject *list_changes(const eh_recipe *recipe) {
+    PyObject *list = PyList_New(0);
+    for (const eh_change *change = recipe->changes;
+         list && change < recipe->changes + recipe->change_count; change++)
+        list =
+            append(list, Py_BuildValue("nNN", (Py_ssize_t)change->column,
+                                       view(change->numbers, recipe->added_count, sizeof(double)),
+                                       view(change->donors, recipe->added_count, sizeof(int64_t))));
+    return list;
+}
+
+static PyObject *list_text_columns(const eh_recipe *recipe) {
+    PyObject *list = PyList_New(0);
+    for (size_t c = 0; list && c < recipe->text_column_count; c++) {
+        const eh_text_column *column = &recipe->text_columns[c];
+        PyObject *values = PyList_New(0);
+        for (size_t i = 0; values && !column->numbers && i < column->value_count; i++)
+            values = append(values, Py_BuildValue("z", column->values[i]));
+        list = append(list,
+                      Py_BuildValue("sNNN", column->name,
+                                    view(column->codes, recipe->text_row_count, sizeof(uint32_t)),
+                                    values,
+                                    view(column->numbers, column->value_count, sizeof(double))));
+    }
+    return list;
+}
+
+static bool build(void *context, const eh_recipe *recipe, eh_input *result, eh_error *error) {
+    Bridge *bridge = context;
+    size_t rows = recipe->original_count + recipe->added_count;
+    PyGILState_STATE gil = PyGILState_Ensure();
+    PyObject *table = PyObject_CallMethod(
+        bridge->maker, "build", "NnNNNN", view(recipe->rows, rows, sizeof(int64_t)),
+        (Py_ssize_t)recipe->original_count, view(recipe->parents, rows, sizeof(int64_t)),
+        view(recipe->weights, rows, sizeof(double)), list_changes(recipe),
+        list_text_columns(recipe));
+    bridge_input(bridge, hold(bridge, table), result);
+    return leave(bridge, gil, error);
+}
+
+static bool write_built(void *context, int descriptor, eh_error *error) {
+    Bridge *bridge = context;
+    PyGILState_STATE gil = PyGILState_Ensure();
+    hold(bridge, PyObject_CallMethod(bridge->maker, "write", "i", descriptor));
+    return leave(bridge, gil, error);
+}
+
+const eh_builder *bridge_builder(Bridge *bridge, PyObject *maker) {
+    bridge->maker = maker;
+    bridge->builder = (eh_builder){build, write_built, bridge};
+    return maker && maker != Py_None ? &bridge->builder : NULL;
+}
+
+static bool host_open(void *context, const char *path, eh_input *input, eh_error *error) {
+    Bridge *bridge = context;
+    PyGILState_STATE gil = PyGILState_Ensure();
+    bridge_input(bridge, hold(bridge, PyObject_CallMethod(bridge->host, "open", "y", path)), input);
+    return leave(bridge, gil, error);
+}
+
+static bool host_builder(void *context, const char *path, const eh_builder **builder,
+                         eh_error *error) {
+    Bridge *bridge = context;
+    PyGILState_STATE gil = PyGILState_Ensure();
+    *builder = bridge_builder(
+        bridge, hold(bridge, PyObject_CallMethod(bridge->host, "builder", "y", path)));
+    return leave(bridge, gil, error);
+}
+
+eh_host bridge_host(Bridge *bridge, PyObject *host) {
+    bridge->host = host;
+    return (eh_host){host_open, host_builder, bridge};
+}

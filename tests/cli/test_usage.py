@@ -1,0 +1,98 @@
+"""Help, and errors in the command line itself."""
+
+import os
+import pty
+import subprocess
+import time
+
+import pytest
+from support import *
+
+
+@pytest.mark.parametrize(
+    "line, said",
+    [
+        ("adit -", "did you mean 'audit'"),
+        ("data.csv", "--help"),
+        ("audit -", "--facet"),
+        ("audit --facet g", "no data"),
+        ("audit - --facte g", "did you mean --facet"),
+        ("audit - --zzzzzz", "--help"),
+        ("audit - --facet", "needs a value"),
+        ("audit - --facet --label y", "needs a value"),
+        ("audit - --facet g --label ''", "needs a value"),
+        ("audit - --facet gendr", "did you mean 'gender'"),
+        ("audit - --facet zzzzzz", "the columns are 'g', 'y' and 'gender'"),
+        ("audit - --facet g --facet G", "use it once"),
+        ("audit - --facet g --label g", "use it once"),
+        ("audit - --facet g --label y --label g", "twice"),
+        ("audit - --facet g --positive y", "--label"),
+        ("audit - --facet g --label y --strata gender", "--positive"),
+        (f"audit - {JOB} --label-cut '>1'", "not both"),
+        (f"audit - {JOB} --prediction y --prediction-cut '>1' --prediction-positive y", "not both"),
+        (f"audit - {JOB} --flip-test", "--prediction"),
+        (f"audit - {JOB} --regression", "quantities"),
+        ("audit - --facet g --label y --label-cut 10", "such as '>=10'"),
+        ("audit - --facet g --label y --label-cut '>=ten'", "such as '>=10'"),
+        ("audit - --facet g --bands g=5,4", "rising"),
+        ("audit - --facet g --bands g=1 --bands g=2", "twice"),
+        ("audit - --facet g --bands 5", "COLUMN=VALUE"),
+        ("audit - --facet g --pool gendr=a", "did you mean 'gender'"),
+        ("audit - --facet g --reference gender=f", "not a facet"),
+        ("audit - --facet g --min-group 2.5", "whole number"),
+        ("audit - --facet g --threads 0", "from 1 to"),
+        ("audit - --facet g --delimiter ab", "one punctuation character"),
+        ("audit - --facet g --thousands .", "decimal mark"),
+        ("audit - --facet g --format jsno", "did you mean 'json'"),
+        ("audit - --facet g --format clarify", "--positive"),
+        ("audit - --facet g --method smote", "does not apply"),
+        ("audit - " + "--facet g " * 33, "at most 32"),
+        ("compare -", "two files"),
+        ("explain dlp", "did you mean 'dpl'"),
+        ("explain a b", "one measure"),
+        ("explain --format csv", "text"),
+    ],
+)
+def test_mistake(line, said):
+    assert said in refusal(line, "g,y,gender\na,y,f\n")
+
+
+def test_help_and_version():
+    assert output("--version").startswith("evenhand 0.")
+    assert "Examples:" in output("--help") and "--strata" in output("check -h") and "--method" in output("help rebalance")
+    assert "--method" not in output("audit --help") and "\\-\\-min\\-group" in output("help man")
+    for command in ("", "scan", "audit", "check", "rebalance", "compare", "explain"):
+        assert max(map(len, output(f"{command} --help").splitlines())) <= 100
+
+
+def test_other_ways_to_write_options():
+    output("audit --facet=g --min_group 1 -oreport.md -- -", labelled(a="y"))
+    assert Path("report.md").read_text().startswith("# Bias audit")
+    assert "Bias audit" in output("audit - --facet g -o -", labelled(a="y"))
+
+
+def test_explain_knows_every_measure():
+    described = report("explain")["measures"]
+    assert all(all(measure.values()) for measure in described) and len(described) > 50
+    assert "four-fifths" in output("explain IMPACT_RATIO") and "mae_ratio" in output("explain")
+    assert all(f"{measure['id']}: " in output("explain all") for measure in described[::20])
+
+
+def on_terminal(environment, pause=0):
+    screen, terminal = pty.openpty()
+    data = table(PEOPLE, people(2000) * 30).encode()
+    line = [*COMMAND, "check", "-", *JOB.split(), "--threads", "1"]
+    with subprocess.Popen(line, stdin=subprocess.PIPE, stdout=terminal, stderr=terminal, env={"TERM": "xterm", **environment}) as process:
+        process.stdin.write(data[:-100])
+        time.sleep(pause)
+        process.stdin.write(data[-100:])
+    shown = os.read(screen, 1 << 16).decode()
+    os.close(screen)
+    os.close(terminal)
+    return shown
+
+
+def test_colour_and_progress_only_on_a_terminal():
+    assert "\x1b[1;31mFAIL" in on_terminal({})
+    assert "31m" not in on_terminal({"NO_COLOR": "1"})
+    assert "\r[" in on_terminal({}, pause=0.7)

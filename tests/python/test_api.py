@@ -1,0 +1,126 @@
+"""The package's functions, its reports and its command."""
+
+import signal
+import subprocess
+import sys
+import threading
+
+import pandas as pd
+import pyarrow as pa
+import pyarrow.dataset
+import pyarrow.feather
+import pyarrow.parquet
+import pytest
+import xlsxwriter
+from support import *
+
+import evenhand
+
+FRAME = pd.DataFrame(people(600), columns=PEOPLE.split(","))
+
+
+def test_a_report_is_the_commands():
+    FRAME.to_csv("data.csv", index=False)
+    result = evenhand.audit(Path("data.csv"), facets=["g", "x"], label="y", positive=["y"], bands={"x": [45, 55]}, pool={"g": ["a", "b"]}, min_group=5)
+    line = f"audit data.csv {JOB} --facet x --bands x=45,55 --pool g=a --pool g=b --min-group 5"
+    assert result.to_dict() == report(line) and str(result) == output(line) and result.verdict == report(line)["verdict"]
+    result.save("audit.html")
+    assert Path("audit.html").read_text() == result.render("html")
+    assert result._repr_html_().startswith("<iframe sandbox") and "<h1>" not in result._repr_html_()
+    measures = result.to_pandas().set_index(["group", "measure"])
+    assert measures.loc[("c", "dpl"), "value"].item() == values(group(result.to_dict(), "c"))["dpl"]
+
+
+def test_policies_booleans_and_comparisons():
+    frame = FRAME.assign(y=FRAME["y"] == "y")
+    lenient = evenhand.audit(frame, "g", "y", True, policy={"rules": [{"measure": "impact_ratio", "min": 0.1}]})
+    assert lenient.verdict == "pass" and lenient.to_dict()["counts"]["positive"] == frame["y"].sum()
+    lenient.save("saved.json")
+    for before, after in [(lenient, "saved.json"), (lenient.to_dict(), frame)]:
+        assert set(evenhand.compare(before, after, facets="g", label="y", positive=True).to_pandas()["change.value"]) == {0}
+    plan = evenhand.rebalance(frame, "g", "y", dry_run=True)
+    assert (plan.data, plan.after, len(plan.to_pandas())) == (None, None, 6)
+
+
+@pytest.mark.parametrize(
+    "call, kind, said",
+    [
+        (lambda: evenhand.audit(FRAME, "gg"), ValueError, "no column 'gg'"),
+        (lambda: evenhand.audit(FRAME, "g", lable="y"), ValueError, "did you mean --label"),
+        (lambda: evenhand.audit("absent.parquet", "g"), FileNotFoundError, "absent.parquet"),
+        (lambda: evenhand.audit(42, "g"), TypeError, "not int"),
+        (lambda: evenhand.audit(FRAME["g"], "g"), TypeError, "not Series"),
+        (lambda: evenhand.audit(FRAME, "g").render("pdf"), ValueError, "choices"),
+        (lambda: evenhand.rebalance(FRAME, "g", "y", output="out.xlsx"), ValueError, ".parquet"),
+    ],
+)
+def test_ordinary_exceptions(call, kind, said):
+    with pytest.raises(kind, match=said):
+        call()
+
+
+def test_the_gil_is_released():
+    os.mkfifo("pipe")
+    writer = threading.Thread(target=Path("pipe").write_text, args=[table(PEOPLE, people(50_000))])
+    writer.start()
+    assert evenhand.audit("pipe", "g").to_dict()["rows"]["used"] == 50_000
+    writer.join()
+
+
+def test_ctrl_c():
+    with subprocess.Popen(["yes", "g"], stdout=subprocess.PIPE) as endless:
+        threading.Timer(0.2, signal.raise_signal, [signal.SIGINT]).start()
+        with pytest.raises(KeyboardInterrupt):
+            evenhand.audit(f"/dev/fd/{endless.stdout.fileno()}", "g")
+        endless.kill()
+
+
+def command(line):
+    return subprocess.run([sys.executable, "-m", "evenhand", *shlex.split(line)], capture_output=True, text=True)
+
+
+def write_workbook(path, sheets):
+    with xlsxwriter.Workbook(path) as workbook:
+        for rows in sheets:
+            sheet = workbook.add_worksheet()
+            for i, row in enumerate(rows):
+                sheet.write_row(i, 0, row)
+
+
+def write_ipc_stream(arrow, path):
+    with pa.ipc.new_stream(path, arrow.schema) as writer:
+        writer.write_table(arrow)
+
+
+WRITERS = {
+    "data.parquet": pyarrow.parquet.write_table,
+    "folder": lambda arrow, path: pyarrow.dataset.write_dataset(arrow, path, format="parquet", partitioning=["g"], partitioning_flavor="hive"),
+    "data.feather": pyarrow.feather.write_feather,
+    "data.arrows": write_ipc_stream,
+    "data.jsonl": lambda arrow, path: FRAME.to_json(path, orient="records", lines=True),
+    "data.xlsx": lambda arrow, path: write_workbook(path, [[["A title"], [], PEOPLE.split(","), *people(600)], []]),
+}
+
+
+@pytest.mark.parametrize("path", WRITERS)
+def test_the_command_opens_other_formats(path):
+    WRITERS[path](pa.table(FRAME), path)
+    options = f"{JOB} --facet x --bands x=50.5 --weight w"
+    assert_close(json.loads(command(f"audit {path} {options} --format json").stdout)["facets"], audit(table(PEOPLE, people(600)), options)["facets"])
+
+
+@pytest.mark.parametrize("source, target", [("data.parquet", "out.parquet"), ("data.csv", "out.parquet"), ("data.parquet", "out.csv.gz"), ("data.parquet", "out.arrow")])
+def test_the_command_rebalances_between_formats(source, target):
+    FRAME.to_parquet("data.parquet")
+    FRAME.to_csv("data.csv", index=False)
+    assert command(f"rebalance {source} {JOB} --method smote -o {target}").returncode == 0
+    written = {"parquet": pd.read_parquet, "gz": pd.read_csv, "arrow": pd.read_feather}[target.rsplit(".")[-1]](target)
+    pd.testing.assert_frame_equal(written, evenhand.rebalance(FRAME, "g", "y", method="smote").data)
+
+
+def test_the_commands_errors():
+    Path("broken.parquet").write_text("not Parquet")
+    write_workbook("two.xlsx", [[["g"], ["a"]]] * 2)
+    for path, said in [("broken.parquet", "cannot read 'broken.parquet'"), ("two.xlsx", "several sheets")]:
+        done = command(f"audit {path} --facet g")
+        assert (done.returncode, done.stdout, done.stderr.count("\n")) == (2, "", 1) and said in done.stderr
