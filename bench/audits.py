@@ -14,12 +14,16 @@ from typing import Any
 
 import data
 import duckdb
+import evenhand
 import polars as pl
 from timing import Result, call_from_c, compete, flags, peak_megabytes, run_command
 
-import evenhand
-
-MAIN_JOB: dict[str, Any] = {"facet": ["sex"], "label": "income", "positive": ">50K", "strata": "age"}
+MAIN_JOB: dict[str, Any] = {
+    "facet": ["sex"],
+    "label": "income",
+    "positive": ">50K",
+    "strata": "age",
+}
 NARROW_JOB = {**MAIN_JOB, "positive": "y"}
 SIZES = (1000, 1_000_000, 10_000_000)
 
@@ -51,7 +55,12 @@ def with_polars(case: Case, engine: Any) -> Any:
         frame = pl.scan_csv(source, null_values="?" if drops else None, new_columns=names)
         keys = [pl.sql_expr(key).alias(f"k{i}") for i, key in enumerate(case.keys)]
         sums = [pl.sql_expr(term).sum().alias(f"s{i}") for i, term in enumerate(case.sums)]
-        return (frame.drop_nulls() if drops else frame).group_by(keys).agg(pl.len(), *sums).collect(engine=engine)
+        return (
+            (frame.drop_nulls() if drops else frame)
+            .group_by(keys)
+            .agg(pl.len(), *sums)
+            .collect(engine=engine)
+        )
 
     return _piped(case, work)
 
@@ -62,7 +71,10 @@ def with_duckdb(case: Case, connection: Any) -> Any:
         drops = "drop_incomplete" in case.options
         more = ", nullstr='?'" if drops else ", parallel=false" if case.is_serial else ""
         if pipe:  # it cannot be sniffed and then read again
-            kinds = {name: "BIGINT" if name == "age" else "VARCHAR" for name in data.ADULT_COLUMNS.split(",")}
+            kinds = {
+                name: "BIGINT" if name == "age" else "VARCHAR"
+                for name in data.ADULT_COLUMNS.split(",")
+            }
             more = f", auto_detect=false, columns={kinds}"
         source = f"read_csv({paths}, header=true, delim=','{more})"
         terms = ", ".join([*case.keys, "count(*)", *(f"sum({term})" for term in case.sums)])
@@ -89,7 +101,12 @@ def check_agreement(case: Case, report: dict[str, Any], table: Any) -> None:
             ours["mae"] = group["measures"]["mae"]["value"] * group["n"]
         for what in ours.keys() & {"total", "positive", "predicted_positive", "mae"}:
             theirs = totals[group["values"][0], what]
-            assert math.isclose(ours[what], theirs, rel_tol=1e-9), (case.name, what, ours[what], theirs)
+            assert math.isclose(ours[what], theirs, rel_tol=1e-9), (
+                case.name,
+                what,
+                ours[what],
+                theirs,
+            )
 
 
 def run_case(suite: str, case: Case, rows: int) -> Result:
@@ -105,7 +122,9 @@ def run_case(suite: str, case: Case, rows: int) -> Result:
         "Polars, in memory": lambda: with_polars(case, "in-memory"),
         "DuckDB": lambda: with_duckdb(case, connection),
     }
-    report = json.loads(_piped(case, lambda pipe: run_command("audit", *words, "--format=json", stdin=pipe)))
+    report = json.loads(
+        _piped(case, lambda pipe: run_command("audit", *words, "--format=json", stdin=pipe))
+    )
     for peer in peers.values():
         check_agreement(case, report, pl.DataFrame(peer()))
 
@@ -126,7 +145,11 @@ def main_job() -> Iterator[Result]:
         path = data.csv("adult", data.adult, rows)
         yield run_case("main", Case("Adult", [path], MAIN_JOB), rows)
         print(f"peak memory: {peak_megabytes('audit', path, *flags(MAIN_JOB)):.1f} MB")
-    yield run_case("main", Case("Adult, --drop-incomplete", [path], {**MAIN_JOB, "drop_incomplete": True}), rows)
+    yield run_case(
+        "main",
+        Case("Adult, --drop-incomplete", [path], {**MAIN_JOB, "drop_incomplete": True}),
+        rows,
+    )
 
 
 def dialects() -> Iterator[Result]:
@@ -147,7 +170,9 @@ def models() -> Iterator[Result]:
     paths = [data.csv("scored", data.scored, rows)]
     scores = {**MAIN_JOB, "prediction": "score", "prediction_cut": ">=0.5"}
     del scores["strata"]
-    yield run_case("models", Case("17-digit scores", paths, scores, ["sex", "income", "score >= 0.5"]), rows)
+    yield run_case(
+        "models", Case("17-digit scores", paths, scores, ["sex", "income", "score >= 0.5"]), rows
+    )
     quantities = {"facet": ["sex"], "label": "amount", "prediction": "estimate", "regression": True}
     error = "(estimate - amount)"
     sums = ["amount", error, f"abs{error}", f"{error} * {error}"]
@@ -163,14 +188,18 @@ def _shapes(rows: int) -> Iterator[Case]:
         ("non-ASCII names", data.non_ascii),
         ("50,000 strata", data.many_strata),
     ]:
-        yield Case(name, [data.csv(name.replace(" ", "-").replace(",", ""), maker, rows)], NARROW_JOB)
+        yield Case(
+            name, [data.csv(name.replace(" ", "-").replace(",", ""), maker, rows)], NARROW_JOB
+        )
     adult, scored = [data.csv("adult", data.adult, rows)], [data.csv("scored", data.scored, rows)]
     labelled = {"label": "income", "positive": ">50K"}
     six = ["sex", "race", "workclass", "education", "marital_status", "relationship"]
     yield Case("six facets", adult, {"facet": six, **labelled}, ["sex", "income", *six[1:]])
     banded = {"facet": ["score"], "bands": "score=0.5", **labelled}
     yield Case("a banded float", scored, banded, ["score >= 0.5", "income"])
-    yield Case("weights", scored, {**MAIN_JOB, "weight": "weight"}, sums=["weight", "weight * weight"])
+    yield Case(
+        "weights", scored, {**MAIN_JOB, "weight": "weight"}, sums=["weight", "weight * weight"]
+    )
     yield Case("1,000 files", data.small_files(rows), MAIN_JOB)
     yield Case("a pipe", adult, MAIN_JOB, is_piped=True)
 

@@ -94,7 +94,9 @@ def numeric(columns: int) -> Maker:
     def make(rows: int, rng: np.random.Generator) -> Any:
         label = (rng.random(rows) < 0.2).astype(int)
         values = rng.normal(size=(rows, columns)) + label[:, None] * 0.5
-        return pl.DataFrame(values.round(6), [f"x{i}" for i in range(columns)]).with_columns(y=label)
+        return pl.DataFrame(values.round(6), [f"x{i}" for i in range(columns)]).with_columns(
+            y=label
+        )
 
     return make
 

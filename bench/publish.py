@@ -15,7 +15,9 @@ AUDITS = ("main", "dialects", "models", "shapes")
 
 
 def _machine() -> str:
-    described = dict(line.split(":", 1) for line in subprocess.check_output("lscpu", text=True).splitlines())
+    described = dict(
+        line.split(":", 1) for line in subprocess.check_output("lscpu", text=True).splitlines()
+    )
     versions = ", ".join(f"{name} {version(name)}" for name in PEERS)
     processor = f"{described['Model name'].strip()} (family {described['CPU family'].strip()})"
     return f"Measured on {os.cpu_count()} cores of an {processor}, with {versions}."
@@ -26,7 +28,9 @@ def _geometric_means(results: list[Result]) -> str:
     for rows in sorted({result.rows for result in results}):
         for interface in ("command", "C", "Python"):
             ratios = [result.ratio(interface) for result in results if result.rows == rows]
-            lines.append(f"| {rows:,} | {interface} | {min(ratios):.1f}× | {statistics.geometric_mean(ratios):.1f}× |")
+            lines.append(
+                f"| {rows:,} | {interface} | {min(ratios):.1f}× | {statistics.geometric_mean(ratios):.1f}× |"
+            )
     return "\n".join(lines)
 
 
@@ -50,12 +54,19 @@ def _chart(results: list[Result]) -> str:
 
 
 def publish(results: list[Result]) -> None:
-    blocks = {"machine": _machine(), "means": _geometric_means([r for r in results if r.suite == "shapes"])}
+    blocks = {
+        "machine": _machine(),
+        "means": _geometric_means([r for r in results if r.suite == "shapes"]),
+    }
     for suite in {result.suite for result in results}:
-        blocks[suite] = "\n".join([TABLE_HEAD, *(table_row(r) for r in results if r.suite == suite)])
+        blocks[suite] = "\n".join(
+            [TABLE_HEAD, *(table_row(r) for r in results if r.suite == suite)]
+        )
     page = PAGE.read_text()
     for name, block in blocks.items():
-        page = re.sub(f"(<!-- {name} -->).*?(<!-- end -->)", rf"\1\n{block}\n\2", page, count=1, flags=re.S)
+        page = re.sub(
+            f"(<!-- {name} -->).*?(<!-- end -->)", rf"\1\n{block}\n\2", page, count=1, flags=re.S
+        )
     PAGE.write_text(page)
     largest = [result for result in results if result.suite in AUDITS and result.rows == 10_000_000]
     PAGE.with_suffix(".svg").write_text(_chart(largest))

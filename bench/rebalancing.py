@@ -8,12 +8,11 @@ from pathlib import Path
 from typing import Any
 
 import data
+import evenhand
 import numpy as np
 import polars as pl
 from imblearn.over_sampling import SMOTE, SMOTENC, RandomOverSampler
 from timing import Result, call_from_c, compete, flags, run_command
-
-import evenhand
 
 OURS, THEIRS = data.CACHE / "ours.csv", data.CACHE / "theirs.csv"
 
@@ -22,7 +21,9 @@ def resample_numbers(path: Path, label: str, sampler: Any) -> None:
     frame = pl.read_csv(path)
     features = frame.drop(label)
     values, labels = sampler.fit_resample(features.to_numpy(), frame[label].to_numpy())
-    pl.DataFrame(values, features.columns).with_columns(pl.Series(label, labels)).write_csv(THEIRS, float_precision=6)
+    pl.DataFrame(values, features.columns).with_columns(pl.Series(label, labels)).write_csv(
+        THEIRS, float_precision=6
+    )
 
 
 def resample_mixed(path: Path, label: str) -> None:
@@ -41,7 +42,9 @@ def bootstrap(path: Path, label: str) -> None:
     frame[rows[:, 0]].write_csv(THEIRS)
 
 
-def _race(name: str, path: Path, label: str, method: str, peer: Callable[[], None] | None) -> Result:
+def _race(
+    name: str, path: Path, label: str, method: str, peer: Callable[[], None] | None
+) -> Result:
     options: dict[str, Any] = {"label": label, "method": method, "target": "labels", "output": OURS}
 
     def fresh(output: Path, work: Callable[[], Any]) -> Callable[[], Any]:
@@ -57,21 +60,41 @@ def _race(name: str, path: Path, label: str, method: str, peer: Callable[[], Non
         "Python": fresh(OURS, lambda: evenhand.rebalance(path, **options).render()),
     }
     rows = pl.scan_csv(path).select(pl.len()).collect().item()
-    result = compete("rebalancing", name, rows, ours, {"imbalanced-learn": fresh(THEIRS, peer)} if peer else {})
-    counts = [sorted(pl.read_csv(output, columns=[label])[label].value_counts().rows()) for output in (OURS, THEIRS)]
+    result = compete(
+        "rebalancing", name, rows, ours, {"imbalanced-learn": fresh(THEIRS, peer)} if peer else {}
+    )
+    counts = [
+        sorted(pl.read_csv(output, columns=[label])[label].value_counts().rows())
+        for output in (OURS, THEIRS)
+    ]
     assert not peer or counts[0] == counts[1], counts
     return result
 
 
 def rebalancing() -> Iterator[Result]:
     adult = data.csv("real-adult", lambda rows, rng: data.real_adult(), 32_561)
-    eight, thirty = data.csv("8-numbers", data.numeric(8), 500_000), data.csv("30-numbers", data.numeric(30), 200_000)
+    eight, thirty = (
+        data.csv("8-numbers", data.numeric(8), 500_000),
+        data.csv("30-numbers", data.numeric(30), 200_000),
+    )
     million = data.csv("adult", data.adult, 1_000_000)
     smote, rose = SMOTE(random_state=0), RandomOverSampler(random_state=0, shrinkage=1)
     yield _race("SMOTE, Adult", adult, "income", "smote", lambda: resample_mixed(adult, "income"))
-    yield _race("SMOTE, 8 numbers", eight, "y", "smote", lambda: resample_numbers(eight, "y", smote))
-    yield _race("SMOTE, 30 numbers", thirty, "y", "smote", lambda: resample_numbers(thirty, "y", smote))
+    yield _race(
+        "SMOTE, 8 numbers", eight, "y", "smote", lambda: resample_numbers(eight, "y", smote)
+    )
+    yield _race(
+        "SMOTE, 30 numbers", thirty, "y", "smote", lambda: resample_numbers(thirty, "y", smote)
+    )
     yield _race("ROSE, 8 numbers", eight, "y", "rose", lambda: resample_numbers(eight, "y", rose))
-    yield _race("bootstrap, Adult", million, "income", "bootstrap", lambda: bootstrap(million, "income"))
+    yield _race(
+        "bootstrap, Adult", million, "income", "bootstrap", lambda: bootstrap(million, "income")
+    )
     for rows in (100_000, 1_000_000):
-        yield _race("SMOTE, Adult-like", data.csv("adult-like", data.adult_like, rows), "income", "smote", None)
+        yield _race(
+            "SMOTE, Adult-like",
+            data.csv("adult-like", data.adult_like, rows),
+            "income",
+            "smote",
+            None,
+        )

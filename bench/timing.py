@@ -42,13 +42,27 @@ def race(contenders: Mapping[str, Callable[[], Any]]) -> dict[str, float]:
             if run < LEAST_RUNS or sum(times[name]) < SECONDS_EACH:
                 start = time.perf_counter()
                 outcome = contender()
-                times[name].append(outcome if isinstance(outcome, SelfTimed) else time.perf_counter() - start)
+                times[name].append(
+                    outcome if isinstance(outcome, SelfTimed) else time.perf_counter() - start
+                )
     return {name: statistics.median(seconds) for name, seconds in times.items()}
 
 
-def compete(suite: str, case: str, rows: int, ours: Mapping[str, Callable[[], Any]], peers: Mapping[str, Callable[[], Any]]) -> Result:
+def compete(
+    suite: str,
+    case: str,
+    rows: int,
+    ours: Mapping[str, Callable[[], Any]],
+    peers: Mapping[str, Callable[[], Any]],
+) -> Result:
     times = race({**ours, **peers})
-    result = Result(suite, case, rows, {name: times[name] for name in ours}, {name: times[name] for name in peers})
+    result = Result(
+        suite,
+        case,
+        rows,
+        {name: times[name] for name in ours},
+        {name: times[name] for name in peers},
+    )
     print(table_row(result), "  ", {name: show_time(times[name]) for name in peers}, flush=True)
     return result
 
@@ -70,7 +84,9 @@ def call_from_c(job: str, *words: Any, stdin: Any = None) -> SelfTimed:
 
 
 def peak_megabytes(*words: Any) -> float:
-    run = subprocess.run(["/usr/bin/time", "-f", "%M", COMMAND, *words], capture_output=True, check=True)
+    run = subprocess.run(
+        ["/usr/bin/time", "-f", "%M", COMMAND, *words], capture_output=True, check=True
+    )
     return int(run.stderr) / 1024
 
 

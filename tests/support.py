@@ -24,7 +24,9 @@ COMPAS = f"{DATA}/compas.csv --label two_year_recid --positive 0"
 BERKELEY = f"{DATA}/UCBAdmissions.csv --facet Gender --label Admit --positive Admitted --count Freq"
 JOB = "--facet g --label y --positive y"
 
-needs_data = pytest.mark.skipif(not DATA.exists(), reason="the public datasets are not at ../shared")
+needs_data = pytest.mark.skipif(
+    not DATA.exists(), reason="the public datasets are not at ../shared"
+)
 plain_build_only = pytest.mark.skipif(BUILD != ROOT / "build", reason="limits memory or is large")
 
 
@@ -35,9 +37,13 @@ def near(expected, tolerance=1e-12):
 def run(line, data=None, **more):
     """Runs `evenhand LINE`, with `data` on standard input."""
     data = data.encode() if isinstance(data, str) else data
-    done = subprocess.run([*COMMAND, *shlex.split(line)], input=data or b"", capture_output=True, timeout=120, **more)
+    done = subprocess.run(
+        [*COMMAND, *shlex.split(line)], input=data or b"", capture_output=True, timeout=120, **more
+    )
     done.stdout, done.stderr = done.stdout.decode(), done.stderr.decode()
-    assert done.returncode in (0, 1, 2, 3) and bool(done.stderr) == (done.returncode == 2), done.stderr
+    assert done.returncode in (0, 1, 2, 3) and bool(done.stderr) == (done.returncode == 2), (
+        done.stderr
+    )
     return done
 
 
@@ -95,12 +101,18 @@ def table(header, rows, **dialect):
 
 def labelled(**groups):
     """labelled(a="y y n") is three rows of group a with those labels."""
-    return table("g,y", [(name, label) for name, labels in groups.items() for label in labels.split()])
+    return table(
+        "g,y", [(name, label) for name, labels in groups.items() for label in labels.split()]
+    )
 
 
 def rates(**groups):
     """rates(a=(3, 10)) is group a with 3 positives of 10, to be read with --count n."""
-    rows = [row for name, (hits, n) in groups.items() for row in ((name, "y", hits), (name, "n", n - hits))]
+    rows = [
+        row
+        for name, (hits, n) in groups.items()
+        for row in ((name, "y", hits), (name, "n", n - hits))
+    ]
     return table("g,y,n", rows)
 
 
@@ -120,7 +132,17 @@ def people(count, seed=0):
         g = rng.choices("abc", [5, 3, 2])[0]
         y = "y" if rng.random() < {"a": 0.6, "b": 0.45, "c": 0.3}[g] else "n"
         p = y if rng.random() < {"a": 0.85, "b": 0.75, "c": 0.7}[g] else rng.choice("yn")
-        rows.append((g, rng.choice("uv"), rng.randrange(6), y, p, round(rng.uniform(0.2, 3), 3), round(rng.gauss(50, 9), 2)))
+        rows.append(
+            (
+                g,
+                rng.choice("uv"),
+                rng.randrange(6),
+                y,
+                p,
+                round(rng.uniform(0.2, 3), 3),
+                round(rng.gauss(50, 9), 2),
+            )
+        )
     return rows
 
 

@@ -17,7 +17,9 @@ class _Host:
 
     def open(self, path: bytes) -> Table | bytes | None:
         opened = open_file(os.fsdecode(path))
-        self._opened.append(opened.in_memory() if self._rebalances and isinstance(opened, Table) else opened)
+        self._opened.append(
+            opened.in_memory() if self._rebalances and isinstance(opened, Table) else opened
+        )
         return self._opened[-1]
 
     def builder(self, path: bytes) -> Builder | None:
@@ -26,7 +28,9 @@ class _Host:
 
 def main() -> int:
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # output has no name until it is whole
-    return _native.main([os.fsencode(word) for word in sys.argv], _Host("rebalance" in sys.argv[1:2]))
+    return _native.main(
+        [os.fsencode(word) for word in sys.argv], _Host("rebalance" in sys.argv[1:2])
+    )
 
 
 if __name__ == "__main__":

@@ -28,7 +28,10 @@ def _input(data: Any) -> Input:
 def _inputs(data: Any, held: type[Table] | None) -> list[Input]:
     """Tables of the `held` kind are loaded into memory, for a job that reads them again."""
     inputs = [_input(part) for part in (data if isinstance(data, list | tuple) else [data])]
-    return [(name, part.in_memory() if held and isinstance(part, held) else part) for name, part in inputs]
+    return [
+        (name, part.in_memory() if held and isinstance(part, held) else part)
+        for name, part in inputs
+    ]
 
 
 def _may_read_again(options: dict[str, Any]) -> type[Table] | None:
@@ -60,7 +63,9 @@ def scan(data: Any, **options: Any) -> Report:
 
 def compare(before: Any, after: Any, **options: Any) -> Report:
     """Says what changed between two datasets, reports or saved JSON reports."""
-    return Report(_native.run("compare", _inputs([before, after], _may_read_again(options)), flatten(options)))
+    return Report(
+        _native.run("compare", _inputs([before, after], _may_read_again(options)), flatten(options))
+    )
 
 
 class Rebalanced(Report):

@@ -50,13 +50,20 @@ def _workbook_as_text(path: str) -> bytes:
     import pyarrow.csv
 
     workbook = fastexcel.read_excel(path)
-    sheets = {name: workbook.load_sheet(name, header_row=None, dtypes="string") for name in workbook.sheet_names}
+    sheets = {
+        name: workbook.load_sheet(name, header_row=None, dtypes="string")
+        for name in workbook.sheet_names
+    }
     filled = [name for name, sheet in sheets.items() if sheet.height and sheet.visible == "visible"]
     if len(filled) > 1:
-        raise ValueError(f"it has data on several sheets, {filled}; save the one you want by itself")
+        raise ValueError(
+            f"it has data on several sheets, {filled}; save the one you want by itself"
+        )
     sink = pa.BufferOutputStream()
     for name in filled:
-        pyarrow.csv.write_csv(sheets[name].to_arrow(), sink, pyarrow.csv.WriteOptions(include_header=False))
+        pyarrow.csv.write_csv(
+            sheets[name].to_arrow(), sink, pyarrow.csv.WriteOptions(include_header=False)
+        )
     return bytes(sink.getvalue())
 
 
@@ -101,4 +108,8 @@ def write_file(table: Any, path: str, descriptor: int) -> None:
         else:
             import pyarrow.csv
 
-            pyarrow.csv.write_csv(table, file, pyarrow.csv.WriteOptions(delimiter="\t" if extension(path) == ".tsv" else ","))
+            pyarrow.csv.write_csv(
+                table,
+                file,
+                pyarrow.csv.WriteOptions(delimiter="\t" if extension(path) == ".tsv" else ","),
+            )

@@ -16,7 +16,9 @@ def _array(view: memoryview, kind: str) -> Any:
     import pyarrow as pa
 
     arrow_type = pa.type_for_alias(kind)
-    return pa.Array.from_buffers(arrow_type, len(view) // arrow_type.byte_width, [None, pa.py_buffer(bytes(view))])
+    return pa.Array.from_buffers(
+        arrow_type, len(view) // arrow_type.byte_width, [None, pa.py_buffer(bytes(view))]
+    )
 
 
 def _without_nan(numbers: Any) -> Any:
@@ -36,7 +38,9 @@ def _from_text(columns: Sequence[TextColumn]) -> Frame:
         is_whole = pc.all(pc.equal(numbers, pc.floor(numbers))).as_py()
         return numbers.cast("int64") if is_whole else numbers
 
-    arrays = [values(texts, numbers).take(_array(codes, "uint32")) for _, codes, texts, numbers in columns]
+    arrays = [
+        values(texts, numbers).take(_array(codes, "uint32")) for _, codes, texts, numbers in columns
+    ]
     return ArrowFrame(pa.Table.from_arrays(arrays, [column[0] for column in columns]))
 
 
@@ -50,7 +54,9 @@ def _changed(column: Any, rows: Any, originals: int, change: Change) -> Any:
     assert numbers is not None
     if pa.types.is_dictionary(column.type):  # a new number would not be one of its categories
         return column.take(rows)
-    new = pa.concat_arrays([pa.nulls(originals, "float64"), _without_nan(_array(numbers, "float64"))])
+    new = pa.concat_arrays(
+        [pa.nulls(originals, "float64"), _without_nan(_array(numbers, "float64"))]
+    )
     return pc.coalesce(new.cast(column.type, safe=False), column.take(rows))
 
 
@@ -81,7 +87,10 @@ class Builder:
         text_columns: Sequence[TextColumn],
     ) -> Frame:
         source, rows = self._source(text_columns), _array(row_view, "int64")
-        changed = {change[0]: _changed(source.column(change[0]), rows, originals, change) for change in changes}
+        changed = {
+            change[0]: _changed(source.column(change[0]), rows, originals, change)
+            for change in changes
+        }
         added = {} if parents is None else {"evenhand_parent": _array(parents, "int64")}
         added |= {} if weights is None else {"evenhand_weight": _array(weights, "float64")}
         self.result = source.rebuilt(rows, changed, added)
@@ -92,7 +101,9 @@ class Builder:
         write_file(Table.in_memory(self.result).data, self._output, descriptor)
 
 
-def builder_for(payloads: Sequence[object], output: str | os.PathLike[str] | None) -> Builder | None:
+def builder_for(
+    payloads: Sequence[object], output: str | os.PathLike[str] | None
+) -> Builder | None:
     """None where delimited text becomes delimited text, which the library does by itself."""
     path = None if output is None else os.fspath(output)
     frames = [payload for payload in payloads if isinstance(payload, Frame)]

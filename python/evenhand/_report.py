@@ -67,4 +67,6 @@ def _measure_rows(report: dict[str, Any]) -> Iterator[dict[str, Any]]:
         name = " × ".join(facet["columns"])
         yield from rows(facet, {"facet": name})
         for group in facet["groups"]:
-            yield from rows(group, {"facet": name, "group": " × ".join(group["values"]), "n": group["n"]})
+            yield from rows(
+                group, {"facet": name, "group": " × ".join(group["values"]), "n": group["n"]}
+            )

@@ -19,7 +19,9 @@ class _Probe(Table):
         import pyarrow as pa
 
         self.wanted = positions
-        return pa.Table.from_arrays([pa.nulls(0)] * len(positions), [self.names[i] for i in positions])
+        return pa.Table.from_arrays(
+            [pa.nulls(0)] * len(positions), [self.names[i] for i in positions]
+        )
 
 
 class _Partition(Table):
@@ -60,5 +62,9 @@ def audit(frame: Any, options: Options) -> object:
             yield pa.record_batch([pa.array([counted], pa.binary())], ["tally"])
 
     plain = frame.toDF(*(f"c{i}" for i in range(len(names))))  # so that no name needs quoting
-    tallies = plain.select([f"c{i}" for i in probe.wanted]).mapInArrow(tally, "tally binary").collect()
-    return _native.run("tallies", [(b"", empty), *((b"", bytes(row.tally)) for row in tallies)], options)
+    tallies = (
+        plain.select([f"c{i}" for i in probe.wanted]).mapInArrow(tally, "tally binary").collect()
+    )
+    return _native.run(
+        "tallies", [(b"", empty), *((b"", bytes(row.tally)) for row in tallies)], options
+    )

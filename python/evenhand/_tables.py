@@ -98,7 +98,9 @@ class SeriesList(Table):
     def select(self, positions: list[int]) -> Any:
         import pyarrow as pa
 
-        return pa.Table.from_arrays([self.column(i) for i in positions], [self.names[i] for i in positions])
+        return pa.Table.from_arrays(
+            [self.column(i) for i in positions], [self.names[i] for i in positions]
+        )
 
 
 class PandasFrame(SeriesList, Frame):
@@ -118,7 +120,9 @@ class PandasFrame(SeriesList, Frame):
         for position, values in changed.items():
             series = values.to_pandas(integer_object_nulls=True)
             frame.isetitem(position, series.astype(self.data.dtypes.iloc[position]).array)
-        return PandasFrame(frame.assign(**{name: values.to_numpy() for name, values in added.items()}))
+        return PandasFrame(
+            frame.assign(**{name: values.to_numpy() for name, values in added.items()})
+        )
 
 
 class PolarsFrame(Frame):
@@ -134,7 +138,10 @@ class PolarsFrame(Frame):
     def rebuilt(self, rows: Any, changed: dict[int, Any], added: dict[str, Any]) -> Frame:
         import polars as pl
 
-        columns = [pl.Series(self.names[i], values).cast(self.data.dtypes[i]) for i, values in changed.items()]
+        columns = [
+            pl.Series(self.names[i], values).cast(self.data.dtypes[i])
+            for i, values in changed.items()
+        ]
         columns += [pl.Series(name, values) for name, values in added.items()]
         return PolarsFrame(self.data[pl.Series(rows)].with_columns(columns))
 
@@ -166,7 +173,9 @@ class ArrowDataset(Table):
 
     def select(self, positions: list[int]) -> Any:
         columns = [self.names[i] for i in positions]
-        return self._dataset.scanner(columns=columns, batch_size=1 << 20, batch_readahead=2).to_reader()
+        return self._dataset.scanner(
+            columns=columns, batch_size=1 << 20, batch_readahead=2
+        ).to_reader()
 
 
 class OneShot(Table):
@@ -182,7 +191,9 @@ class OneShot(Table):
         import pyarrow as pa
 
         schema = pa.schema([self._reader.schema.field(i) for i in positions])
-        return pa.RecordBatchReader.from_batches(schema, (batch.select(positions) for batch in self._reader))
+        return pa.RecordBatchReader.from_batches(
+            schema, (batch.select(positions) for batch in self._reader)
+        )
 
 
 def as_table(data: Any) -> Table:
@@ -212,7 +223,9 @@ def in_kind_of(original: Any, data: Any) -> Any:
     if kind == "RecordBatch":
         import pyarrow as pa
 
-        return pa.RecordBatch.from_arrays([c.combine_chunks() for c in data.columns], schema=data.schema)
+        return pa.RecordBatch.from_arrays(
+            [c.combine_chunks() for c in data.columns], schema=data.schema
+        )
     if library_of(original) == "duckdb":
         import duckdb
 

@@ -1,14 +1,37 @@
 """Every report in every format, with hostile text in it."""
 
+import csv
+import json
 import re
+import shlex
 import unicodedata
 from html.parser import HTMLParser
+from pathlib import Path
 
 import jsonschema
 import pytest
-from support import *
+from support import (
+    PEOPLE,
+    ROOT,
+    output,
+    people,
+    refusal,
+    report,
+    sizes,
+    table,
+    values,
+)
 
-HOSTILE = ["<script>alert(1)</script>", "=cmd()", "a|b", "\x1b[31mred", "\u202egnp\x9b", "[x](http://e.com) @all", "漢字" * 40, "it's\n$(x)"]
+HOSTILE = [
+    "<script>alert(1)</script>",
+    "=cmd()",
+    "a|b",
+    "\x1b[31mred",
+    "\u202egnp\x9b",
+    "[x](http://e.com) @all",
+    "漢字" * 40,
+    "it's\n$(x)",
+]
 NAME = "sex <b>|'\x1b"
 SCHEMA = json.loads((ROOT / "docs" / "report.schema.json").read_text())
 FACETS = f"--facet {shlex.quote(NAME)} --facet h"
@@ -29,7 +52,10 @@ LINES = {
 @pytest.fixture(autouse=True)
 def files(in_empty_folder):
     for name, count, kinds in [("a.csv", 1500, 8), ("b.csv", 900, 7)]:
-        rows = [(HOSTILE[("abc".index(g) * 3 + i % 3) % kinds], *rest) for i, (g, *rest) in enumerate(people(count))]
+        rows = [
+            (HOSTILE[("abc".index(g) * 3 + i % 3) % kinds], *rest)
+            for i, (g, *rest) in enumerate(people(count))
+        ]
         Path(name).write_text(table(PEOPLE.replace("g", NAME), rows))
     Path("people.csv").write_text("h,share\nu,1\nv,3\n")
 
@@ -42,7 +68,13 @@ def assert_no_controls(text):
 def test_text(name):
     text = output(LINES[name])
     assert_no_controls(text)
-    assert max(sum(1 + (unicodedata.east_asian_width(c) == "W") for c in line) for line in text.splitlines()) <= 100
+    assert (
+        max(
+            sum(1 + (unicodedata.east_asian_width(c) == "W") for c in line)
+            for line in text.splitlines()
+        )
+        <= 100
+    )
 
 
 @pytest.mark.parametrize("name", LINES)
@@ -71,7 +103,11 @@ def test_html(name):
     page = output(f"{LINES[name]} --format html")
     assert_no_controls(page)
     allowed = "html meta link title style main div h1 h2 h3 p b strong span ul li dl dt dd pre footer details summary figure figcaption table thead tr th td svg rect circle line text"
-    assert Tags(page).seen <= set(allowed.split()) and "sex <b>" not in page and "nan" not in page.replace("ominan", "")
+    assert (
+        Tags(page).seen <= set(allowed.split())
+        and "sex <b>" not in page
+        and "nan" not in page.replace("ominan", "")
+    )
 
 
 @pytest.mark.parametrize("name", LINES)
@@ -97,14 +133,26 @@ def test_csv_has_a_row_for_each_measure_in_the_json():
     result = report(LINES["regression"])
     owners = [result, *result["facets"], *(g for f in result["facets"] for g in f["groups"])]
     rows = list(csv.DictReader(output(f"{LINES['regression']} --format csv").splitlines()))
-    assert sorted(float(row["value"]) for row in rows) == sorted(v for owner in owners for v in values(owner).values())
+    assert sorted(float(row["value"]) for row in rows) == sorted(
+        v for owner in owners for v in values(owner).values()
+    )
 
 
 def test_errors_escape_controls():
-    assert_no_controls(refusal(f"audit a.csv --facet h --label {shlex.quote(NAME)} --positive '\x1b[2J'"))
+    assert_no_controls(
+        refusal(f"audit a.csv --facet h --label {shlex.quote(NAME)} --positive '\x1b[2J'")
+    )
 
 
 def test_the_format_follows_the_extension():
-    for name, start in [("r.json", "{"), ("r.HTML", "<!doctype"), ("r.md", "# "), ("r.csv", "facet,"), ("r.txt", "Bias")]:
-        assert output(f"audit a.csv --facet h -o {name}") == "" and Path(name).read_text().startswith(start)
+    for name, start in [
+        ("r.json", "{"),
+        ("r.HTML", "<!doctype"),
+        ("r.md", "# "),
+        ("r.csv", "facet,"),
+        ("r.txt", "Bias"),
+    ]:
+        assert output(f"audit a.csv --facet h -o {name}") == "" and Path(
+            name
+        ).read_text().startswith(start)
     assert "FAIL" in output(f"{LINES['check']} -o r.json")

@@ -1,5 +1,6 @@
 """Measures of labels, balance and completeness, against hand calculations."""
 
+import csv
 import itertools
 import math
 import random
@@ -7,7 +8,23 @@ from collections import Counter
 from pathlib import Path
 
 import pytest
-from support import *
+from support import (
+    JOB,
+    audit,
+    facet,
+    group,
+    interval,
+    labelled,
+    near,
+    notes,
+    output,
+    people,
+    rates,
+    refusal,
+    sizes,
+    table,
+    values,
+)
 
 
 def measures_of_d(data, options=JOB):
@@ -37,21 +54,28 @@ def test_spellings_of_a_number(one, zero):
 
 def test_js_ignores_group_size():
     for times in (1, 2):
-        assert measures_of_d(labelled(a="y y y y y y n n", d="y n n n " * times))["js"] == near(0.1308, 5e-5)
+        assert measures_of_d(labelled(a="y y y y y y n n", d="y n n n " * times))["js"] == near(
+            0.1308, 5e-5
+        )
 
 
 def test_identical_groups_have_no_conditional_disparity():
     rows = [(g, s, y) for g in "ad" for s, y in [(1, "y"), (1, "n"), (2, "n"), (2, "n")]]
     result = audit(table("g,s,y", rows), f"{JOB} --strata s")
     for g in "ad":
-        assert (values(group(result, g))["cddl"], values(group(result, g))["cddl_clarify"]) == (0, 0.25)
+        assert (values(group(result, g))["cddl"], values(group(result, g))["cddl_clarify"]) == (
+            0,
+            0.25,
+        )
         assert group(result, g)["one_outcome_strata"] == {"strata": 1, "rows": 4}
 
 
 @pytest.mark.parametrize("reference", [None, "a"])
 def test_conditional_disparity_by_its_definition(reference):
     rows = [(g, "" if s == 5 else s + i % 17, y) for i, (g, _, s, y, *_) in enumerate(people(150))]
-    result = audit(table("g,s,y", rows), f"{JOB} --strata s" + (" --reference g=a" if reference else ""))
+    result = audit(
+        table("g,s,y", rows), f"{JOB} --strata s" + (" --reference g=a" if reference else "")
+    )
     for g in "bc":
         both = [row for row in rows if not reference or row[0] in (g, reference)]
         terms = []
@@ -60,7 +84,9 @@ def test_conditional_disparity_by_its_definition(reference):
             shares = [sum(side) / len(side) if side else 0 for side in sides]
             terms.append((sum(map(len, sides)), shares[0] - shares[1], all(sides)))
         for name, kept in [("cddl", [t for t in terms if t[2]]), ("cddl_clarify", terms)]:
-            assert values(group(result, g))[name] == near(sum(n * dd for n, dd, _ in kept) / sum(t[0] for t in kept))
+            assert values(group(result, g))[name] == near(
+                sum(n * dd for n, dd, _ in kept) / sum(t[0] for t in kept)
+            )
 
 
 def test_label_cut():
@@ -73,7 +99,7 @@ def test_label_cut():
 
 def test_one_group_has_no_comparisons():
     only = group(audit(labelled(a="y n")), "a")
-    for name in "ci dpl impact_ratio kl js lp tvd ks dd".split():
+    for name in ["ci", "dpl", "impact_ratio", "kl", "js", "lp", "tvd", "ks", "dd"]:
         assert only["measures"][name]["value"] is None and only["measures"][name]["reason"]
     assert values(facet(audit(labelled(a="y n"))))["gini"] is None
 
@@ -86,9 +112,13 @@ def test_no_positives_still_has_an_interval():
 
 def test_impact_ratio_measures_against_large_groups_or_the_reference():
     data = rates(a=(50, 100), b=(20, 100), c=(4, 5))
-    assert [values(g)["impact_ratio"] for g in facet(audit(data, f"{JOB} --count n"))["groups"]] == near([1, 0.4, 1.6])
+    assert [
+        values(g)["impact_ratio"] for g in facet(audit(data, f"{JOB} --count n"))["groups"]
+    ] == near([1, 0.4, 1.6])
     result = audit(data, f"{JOB} --count n --reference g=B")
-    assert (values(group(result, "a"))["impact_ratio"], values(group(result, "c"))["dpl"]) == near((2.5, -0.6))
+    assert (values(group(result, "a"))["impact_ratio"], values(group(result, "c"))["dpl"]) == near(
+        (2.5, -0.6)
+    )
     assert "dpl" not in values(group(result, "b")) and group(result, "b")["reference"]
 
 
@@ -97,21 +127,31 @@ def test_a_cross_uses_the_reference_only_if_all_its_columns_have_one():
     data, job = table("g,h,y", rows), f"{JOB} --facet h --reference g=a"
     assert values(group(audit(data, job), "b", "u"))["dpl"] == near(2 / 3)
     assert values(group(audit(data, f"{job} --reference h=u"), "b", "u"))["dpl"] == 0.5
-    assert values(group(audit(data, f"{JOB} --facet h --reference g=b --reference h=v"), "a", "u"))["dpl"] is None
+    assert (
+        values(group(audit(data, f"{JOB} --facet h --reference g=b --reference h=v"), "a", "u"))[
+            "dpl"
+        ]
+        is None
+    )
 
 
 def test_population():
     Path("people.csv").write_text("G,share\nA,100\nB,100\nC,100\n")
     result = audit(labelled(A="y n", B="y n"), "--facet g --population people.csv")
     assert values(facet(result))["population_tvd"] == near(1 / 3)
-    assert [values(g)["representation_ratio"] for g in facet(result)["groups"]] == near([1.5, 1.5, 0])
+    assert [values(g)["representation_ratio"] for g in facet(result)["groups"]] == near(
+        [1.5, 1.5, 0]
+    )
     assert "absent from the data, by g: 'g=C'" in notes(result)
 
 
 def test_population_of_a_cross_with_bands_and_pools():
     Path("people.csv").write_text("g,age,share\na,20,1\nb,<30,2\nc,50,1\na+b,>=30,4\n")
     data = table("g,age,h", [("a", 20, "u"), ("b", 40, "u"), ("c", 40, "v"), ("e", 40, "v")])
-    result = audit(data, "--facet g --facet age --facet h --bands age=30 --pool g=a --pool g=b --population people.csv")
+    result = audit(
+        data,
+        "--facet g --facet age --facet h --bands age=30 --pool g=a --pool g=b --population people.csv",
+    )
     assert values(group(result, "a+b", "<30"))["representation_ratio"] == near(0.25 / 0.375)
     assert values(group(result, "e"))["representation_ratio"] == "Infinity"
     assert values(facet(result, "age"))["population_tvd"] == near(0.125)
@@ -135,15 +175,24 @@ def test_bad_population(text, cause):
 
 def test_declared_categories_count_as_possible():
     found = facet(audit(labelled(a="y n", b="y n"), "--facet g --categories g=c --categories g=A"))
-    assert [values(found)[m] for m in ("gini", "imbalance_ratio", "min_completeness")] == near([0.75, 0, 2 / 3])
+    assert [values(found)[m] for m in ("gini", "imbalance_ratio", "min_completeness")] == near(
+        [0.75, 0, 2 / 3]
+    )
     assert found["gaps"][0] == {"pattern": {"g": "c"}, "n": 0, "needed": 30}
 
 
 def test_bands_and_pools():
     data = table("age", [[x] for x in (24.999, 25, 44, 45, "", 100)])
     assert sizes(audit(data, "--facet age --bands age=25,45")) == {"<25": 1, "25-<45": 2, ">=45": 2}
-    assert sizes(audit(data, "--facet age --bands 'age=>25, >45'")) == {"<=25": 2, ">25-<=45": 2, ">45": 1}
-    assert sizes(audit(labelled(c="y", a="y", b="n"), "--facet g --pool g=c --pool g=a")) == {"a+c": 2, "b": 1}
+    assert sizes(audit(data, "--facet age --bands 'age=>25, >45'")) == {
+        "<=25": 2,
+        ">25-<=45": 2,
+        ">45": 1,
+    }
+    assert sizes(audit(labelled(c="y", a="y", b="n"), "--facet g --pool g=c --pool g=a")) == {
+        "a+c": 2,
+        "b": 1,
+    }
 
 
 @pytest.mark.parametrize("seed, least", [(0, 12), (1, 40), (2, 3)])
@@ -162,11 +211,21 @@ def test_gaps_are_the_maximal_uncovered_patterns(seed, least):
         for columns in itertools.combinations("abcd", width)
         for pattern in itertools.product(*([(c, v) for v in "pqrs"] for c in columns))
         if seen[pattern] < least
-        and all(seen[parent] >= least for parent in itertools.combinations(pattern, width - 1) if parent)
+        and all(
+            seen[parent] >= least for parent in itertools.combinations(pattern, width - 1) if parent
+        )
     }
-    whole = facet(audit(table("a,b,c,d", rows), f"--facet a --facet b --facet c --facet d --min-group {least}"), *"abcd")
+    whole = facet(
+        audit(
+            table("a,b,c,d", rows), f"--facet a --facet b --facet c --facet d --min-group {least}"
+        ),
+        *"abcd",
+    )
     assert whole["groups"] == [] and len(whole["gaps"]) + whole["gaps_unlisted"] == len(expected)
-    assert all(expected[tuple(gap["pattern"].items())] == gap["n"] == least - gap["needed"] for gap in whole["gaps"])
+    assert all(
+        expected[tuple(gap["pattern"].items())] == gap["n"] == least - gap["needed"]
+        for gap in whole["gaps"]
+    )
     assert [gap["n"] for gap in whole["gaps"]] == sorted(expected.values())[:100]
 
 
@@ -174,30 +233,63 @@ def test_a_cross_past_64_bits():
     rng = random.Random(0)
     names = [f"c{i}" for i in range(14)]
     rows = [[rng.randrange(40) for _ in names] for _ in range(300)]
-    lines = output("audit - --min-group 0 --format csv " + " ".join(f"--facet {n}" for n in names), table(",".join(names), rows))
-    found = next(row for row in reversed(list(csv.reader(lines.splitlines()))) if row[3] == "min_completeness")
-    assert float(found[4]) == pytest.approx(300 / math.prod(len(set(column)) for column in zip(*rows, strict=True)))
+    lines = output(
+        "audit - --min-group 0 --format csv " + " ".join(f"--facet {n}" for n in names),
+        table(",".join(names), rows),
+    )
+    found = next(
+        row
+        for row in reversed(list(csv.reader(lines.splitlines())))
+        if row[3] == "min_completeness"
+    )
+    assert float(found[4]) == pytest.approx(
+        300 / math.prod(len(set(column)) for column in zip(*rows, strict=True))
+    )
 
 
 def test_weights_change_estimates_but_are_not_evidence():
-    result = audit(table("g,y,w", [("a", "y", 3), ("a", "n", 1), ("d", "y", 1), ("d", "n", 1), ("d", "n", "")]), f"{JOB} --weight w")
+    result = audit(
+        table(
+            "g,y,w", [("a", "y", 3), ("a", "n", 1), ("d", "y", 1), ("d", "n", 1), ("d", "n", "")]
+        ),
+        f"{JOB} --weight w",
+    )
     a = group(result, "a")
-    assert (values(a)["positive_rate"], a["n"], a["counts"]["effective_rows"]) == (0.75, 2, near(1.6))
+    assert (values(a)["positive_rate"], a["n"], a["counts"]["effective_rows"]) == (
+        0.75,
+        2,
+        near(1.6),
+    )
     assert "p_value" not in a["measures"]["dpl"] and result["rows"]["dropped"] == {"weight": 1}
 
 
 def test_every_row_is_accounted_for():
-    rows = [("a", "y", "y"), ("a", "", "y"), ("b", "n", "NULL"), ("b", "n", "n"), ("", "y", "y"), ("?", "n", "n")]
+    rows = [
+        ("a", "y", "y"),
+        ("a", "", "y"),
+        ("b", "n", "NULL"),
+        ("b", "n", "n"),
+        ("", "y", "y"),
+        ("?", "n", "n"),
+    ]
     result = audit(table("g,y,p", rows), f"{JOB} --prediction p")
     assert result["rows"] == {"read": 6, "used": 4, "dropped": {"label": 1, "prediction": 1}}
     assert (facet(result)["missing"], sizes(result)) == (2, {"a": 1, "b": 1})
-    assert (group(result, "a")["dropped"], group(result, "b")["dropped"]) == ({"label": 1}, {"prediction": 1})
+    assert (group(result, "a")["dropped"], group(result, "b")["dropped"]) == (
+        {"label": 1},
+        {"prediction": 1},
+    )
     assert {"column": "p", "spelling": "NULL", "rows": 1} in result["missing"]
     assert values(group(result, "a"))["dpl"] == -1  # the blanks do not join the rest
 
 
 def test_counts_past_32_bits_are_exact():
-    result = audit(rates(a=(4_000_000_000_001, 9_000_000_000_000), d=(4_000_001_000_000, 9_000_000_000_000)), f"{JOB} --count n")
+    result = audit(
+        rates(a=(4_000_000_000_001, 9_000_000_000_000), d=(4_000_001_000_000, 9_000_000_000_000)),
+        f"{JOB} --count n",
+    )
     assert group(result, "a")["counts"]["positive"] == 4_000_000_000_001
     z = 999_999 / 9e12 / math.sqrt(2 * (4 / 9) * (5 / 9) / 9e12)
-    assert group(result, "a")["measures"]["dpl"]["p_value"] == near(math.erfc(z / math.sqrt(2)), 1e-5)
+    assert group(result, "a")["measures"]["dpl"]["p_value"] == near(
+        math.erfc(z / math.sqrt(2)), 1e-5
+    )

@@ -5,7 +5,20 @@ from collections import Counter
 from pathlib import Path
 
 import pytest
-from support import *
+from support import (
+    JOB,
+    PEOPLE,
+    assert_close,
+    audit,
+    facet,
+    group,
+    interval,
+    near,
+    people,
+    report,
+    table,
+    values,
+)
 
 FULL = f"{JOB} --facet h --strata s --prediction p"
 pytestmark = pytest.mark.parametrize("seed", range(2))
@@ -33,13 +46,21 @@ def test_reordering_columns(seed):
 
 def test_folding_duplicates_into_a_count(seed):
     rows = [row[:5] for row in people(3000, seed)]
-    counted = table("g,h,s,y,p,n", [(*row, n) for row, n in Counter(rows).items()] + [("unseen", "u", 1, "y", "y", 0)])
-    assert measured(audit(counted, f"{FULL} --count n")) == measured(audit(table("g,h,s,y,p", rows), FULL))
+    counted = table(
+        "g,h,s,y,p,n",
+        [(*row, n) for row, n in Counter(rows).items()] + [("unseen", "u", 1, "y", "y", 0)],
+    )
+    assert measured(audit(counted, f"{FULL} --count n")) == measured(
+        audit(table("g,h,s,y,p", rows), FULL)
+    )
 
 
 def test_renaming_groups_only_renames_them(seed):
     rows, names = people(900, seed), {"a": "zebra", "b": "Ärger", "c": "10"}
-    before, after = (audit(table(PEOPLE, data), FULL) for data in (rows, [(names[g], *rest) for g, *rest in rows]))
+    before, after = (
+        audit(table(PEOPLE, data), FULL)
+        for data in (rows, [(names[g], *rest) for g, *rest in rows])
+    )
     for old, new in names.items():
         assert_close(group(after, new)["measures"], group(before, old)["measures"])
     assert_close(facet(after)["measures"], facet(before)["measures"])

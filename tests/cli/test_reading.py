@@ -1,15 +1,33 @@
 """Files as people save them give the clean file's result, or a message that names the cause."""
 
+import csv
 import gzip
+import io
 import random
 import subprocess
 from collections import Counter
 from pathlib import Path
 
 import pytest
-from support import *
+from support import (
+    JOB,
+    audit,
+    facet,
+    labelled,
+    notes,
+    refusal,
+    report,
+    run,
+    sizes,
+    table,
+)
 
-ROWS = [(name, y, 20 + i) for i, (name, y) in enumerate([("Zoë", "y"), ("Bo", "n"), ("Bo", "y"), ("Zoë", "n"), ("Bo", "y")] * 3)]
+ROWS = [
+    (name, y, 20 + i)
+    for i, (name, y) in enumerate(
+        [("Zoë", "y"), ("Bo", "n"), ("Bo", "y"), ("Zoë", "n"), ("Bo", "y")] * 3
+    )
+]
 CLEAN = table("g,y,age", ROWS)
 HEADER, BODY = CLEAN.split("\n", 1)
 
@@ -20,12 +38,31 @@ def zstd(data):
 
 def assert_reads_clean(result):
     found = {g["values"][0]: (g["n"], g["counts"]["positive"]) for g in facet(result)["groups"]}
-    assert found == {"Bo": (9, 6), "Zoë": (6, 3)} and result["rows"] == {"read": 15, "used": 15, "dropped": {}}
+    assert found == {"Bo": (9, 6), "Zoë": (6, 3)} and result["rows"] == {
+        "read": 15,
+        "used": 15,
+        "dropped": {},
+    }
 
 
 VARIANTS = {
-    **{f"delimiter {d!r}": CLEAN.replace(",", d) for d in [";", "\t", "|", " ", ", ", " ; ", "   "]},
-    **{f"line end {end!r}": CLEAN.replace("\n", end) for end in ["\r\n", "\r", "\r\r\n", "\n\n", ",\n", ",,\r\n", "\n , ,\n", "\n   \n", '\n"","",""\n']},
+    **{
+        f"delimiter {d!r}": CLEAN.replace(",", d) for d in [";", "\t", "|", " ", ", ", " ; ", "   "]
+    },
+    **{
+        f"line end {end!r}": CLEAN.replace("\n", end)
+        for end in [
+            "\r\n",
+            "\r",
+            "\r\r\n",
+            "\n\n",
+            ",\n",
+            ",,\r\n",
+            "\n , ,\n",
+            "\n   \n",
+            '\n"","",""\n',
+        ]
+    },
     "mixed line ends": CLEAN.replace("0\n", "0\r").replace("1\n", "1\r\n"),
     "no final line end": CLEAN.strip(),
     "dos end of file": CLEAN + "\x1a",
@@ -50,7 +87,9 @@ VARIANTS = {
     "markdown fence": f"```csv\n{CLEAN}```\n",
     "bad bytes elsewhere": CLEAN.encode().replace(b",21", b",\xe9"),
     "gzip": gzip.compress(CLEAN.encode()),
-    "gzip members": gzip.compress(CLEAN.encode()[:50]) + gzip.compress(CLEAN.encode()[50:]) + b"\0\0",
+    "gzip members": gzip.compress(CLEAN.encode()[:50])
+    + gzip.compress(CLEAN.encode()[50:])
+    + b"\0\0",
     "zstd frames": zstd(CLEAN.encode()[:50]) + zstd(CLEAN.encode()[50:]),
     "gzip of utf-16": gzip.compress(CLEAN.encode("utf-16")),
 }
@@ -65,7 +104,13 @@ def test_variant(name):
 
 
 @pytest.mark.parametrize(
-    "name, said", [("title", "line 1 ('Quarterly export, final')"), ("units row", "(years)"), ("totals row", "1 totals row"), ("repeated header", "repeated the header")]
+    "name, said",
+    [
+        ("title", "line 1 ('Quarterly export, final')"),
+        ("units row", "(years)"),
+        ("totals row", "1 totals row"),
+        ("repeated header", "repeated the header"),
+    ],
 )
 def test_the_report_says_what_was_skipped(name, said):
     assert said in notes(audit(VARIANTS[name]))
@@ -103,7 +148,11 @@ def test_several_files_are_matched_by_name():
     Path("a.csv").write_text(table("g,y,age", ROWS[:5]))
     Path("b.csv").write_text(table("g,y,age", ROWS[5:7]).strip())
     Path("c.csv").write_text("g,y,age")
-    Path("d.gz").write_bytes(gzip.compress(table("Y,extra,G", [(y, "", g) for g, y, _ in ROWS[7:]], delimiter=";").encode()))
+    Path("d.gz").write_bytes(
+        gzip.compress(
+            table("Y,extra,G", [(y, "", g) for g, y, _ in ROWS[7:]], delimiter=";").encode()
+        )
+    )
     assert_reads_clean(report(f"audit a.csv b.csv c.csv d.gz {JOB}"))
     assert "d.gz has no column 'age'" in refusal("audit a.csv d.gz --facet age")
 
@@ -120,7 +169,10 @@ def test_several_files_are_matched_by_name():
         (CLEAN + 'Bo,"y,1\nBo,n,2\n', "line 17: unclosed quote"),
         ('"g,y,age\n' + BODY, "line 1: unclosed quote"),
         (CLEAN + 'Bo,"y,1\nBo,"n,2\n', "line 17: unclosed quote"),
-        (CLEAN.encode("cp1252"), "line 2, column 'g': 'Zo\\xeb' is not UTF-8 text; name the file's encoding, as in --encoding"),
+        (
+            CLEAN.encode("cp1252"),
+            "line 2, column 'g': 'Zo\\xeb' is not UTF-8 text; name the file's encoding, as in --encoding",
+        ),
         (CLEAN.replace("g", "gé").encode("cp1252"), "--encoding"),
         (CLEAN.encode("utf-16-le"), "--encoding utf-16le"),
         (CLEAN.encode("utf-16")[:-1], "not UTF-16LE"),
@@ -148,7 +200,11 @@ def test_what_is_not_a_file():
 
 
 def instruction_sets():
-    return [name for name in ("portable", "neon", "avx2", "avx512") if run(f"scan - --instructions {name}", CLEAN).returncode == 0]
+    return [
+        name
+        for name in ("portable", "neon", "avx2", "avx512")
+        if run(f"scan - --instructions {name}", CLEAN).returncode == 0
+    ]
 
 
 def awkward_text(seed):
@@ -156,9 +212,21 @@ def awkward_text(seed):
     rng = random.Random(seed)
     pieces = ["a", "bb", ",", '"', '""', "\n", "\r\n", "\na,b,c\n", '",', ',"', "é", "x" * 40]
     cells = ["k" + "".join(rng.choices(pieces, k=rng.randrange(4))) + "z" for _ in range(60)]
-    rows = [(rng.choice(cells), "".join(rng.choices(pieces, k=rng.choice([0, 1, 5, 60]))), rng.randrange(9)) for _ in range(12_000)]
+    rows = [
+        (
+            rng.choice(cells),
+            "".join(rng.choices(pieces, k=rng.choice([0, 1, 5, 60]))),
+            rng.randrange(9),
+        )
+        for _ in range(12_000)
+    ]
     rows[5000] = ("long", "a,b,c\n" * 100_000, 1)
-    return table("g,text,h", rows, lineterminator="\r\n", quoting=csv.QUOTE_ALL if seed % 2 else csv.QUOTE_MINIMAL)
+    return table(
+        "g,text,h",
+        rows,
+        lineterminator="\r\n",
+        quoting=csv.QUOTE_ALL if seed % 2 else csv.QUOTE_MINIMAL,
+    )
 
 
 @pytest.mark.parametrize("seed", range(2))
@@ -166,16 +234,25 @@ def test_every_instruction_set_and_thread_count_agrees_with_python(seed):
     text = awkward_text(seed)
     Path("data.csv").write_bytes(text.encode())
     csv.field_size_limit(len(text))
-    expected = Counter((row[0], row[2]) for row in list(csv.reader(io.StringIO(text, newline="")))[1:])
+    expected = Counter(
+        (row[0], row[2]) for row in list(csv.reader(io.StringIO(text, newline="")))[1:]
+    )
     assert "portable" in instruction_sets()
     for name in instruction_sets():
         for threads, source in [(1, "data.csv"), (3, "data.csv"), (8, "-")]:
-            result = report(f"audit {source} --facet g --facet h --exact-values --instructions {name} --threads {threads}", text if source == "-" else None)
-            assert {tuple(g["values"]): g["n"] for g in facet(result, "g", "h")["groups"]} == expected
+            result = report(
+                f"audit {source} --facet g --facet h --exact-values --instructions {name} --threads {threads}",
+                text if source == "-" else None,
+            )
+            assert {
+                tuple(g["values"]): g["n"] for g in facet(result, "g", "h")["groups"]
+            } == expected
 
 
 def test_the_first_fault_is_reported_with_its_line_on_any_threads():
     text = awkward_text(2)
     Path("data.csv").write_bytes((text + "ragged\n" + text + '"unclosed').encode())
     for threads in (1, 4):
-        assert f"line {text.count(chr(10)) + 1}: this row has 1 field" in refusal(f"audit data.csv --facet g --threads {threads}")
+        assert f"line {text.count(chr(10)) + 1}: this row has 1 field" in refusal(
+            f"audit data.csv --facet g --threads {threads}"
+        )

@@ -6,9 +6,29 @@ import random
 import statistics
 import subprocess
 from collections import Counter
+from pathlib import Path
 
 import pytest
-from support import *
+from support import (
+    ADULT,
+    COMPAS,
+    JOB,
+    PEOPLE,
+    facet,
+    group,
+    labelled,
+    near,
+    needs_data,
+    notes,
+    output,
+    people,
+    rates,
+    read_rows,
+    refusal,
+    report,
+    table,
+    values,
+)
 
 METHODS = ["bootstrap", "smote", "rose", "undersample", "reweigh"]
 
@@ -22,16 +42,23 @@ def added():
 
 
 def plan(data, options):
-    return {(*c["values"], c.get("class")): c for c in report(f"rebalance - {JOB} --dry-run {options}", data)["plan"]}
+    return {
+        (*c["values"], c.get("class")): c
+        for c in report(f"rebalance - {JOB} --dry-run {options}", data)["plan"]
+    }
 
 
 def cells(**groups):
-    return labelled(**{g: "y " * positives + "n " * negatives for g, (positives, negatives) in groups.items()})
+    return labelled(
+        **{g: "y " * positives + "n " * negatives for g, (positives, negatives) in groups.items()}
+    )
 
 
 def grow(header, rows, times, options):
     """Grows one cell of these rows `times`-fold, and returns the added rows."""
-    data = table(f"y,{header}", [("y", *row) for row in rows] + [("n", *row) for row in rows] * times)
+    data = table(
+        f"y,{header}", [("y", *row) for row in rows] + [("n", *row) for row in rows] * times
+    )
     rebalance(data, f"--target labels --max-growth {times} {options}", "--label y")
     return added()
 
@@ -43,24 +70,36 @@ def test_adult_is_evened_out(method, target):
     output(f"rebalance {ADULT} --facet sex --method {method} --target {target} -o out.csv")
     result = report("audit out.csv --facet sex --label income --positive '>50K'")
     female = values(group(result, "Female"))
-    assert abs(female["dpl"]) < 0.001 and (target == "outcomes" or abs(female["ci"]) < 0.001) and "rebalanced" in notes(result)
+    assert (
+        abs(female["dpl"]) < 0.001
+        and (target == "outcomes" or abs(female["ci"]) < 0.001)
+        and "rebalanced" in notes(result)
+    )
 
 
 @needs_data
-@pytest.mark.parametrize("options", ["--method smote", "--method smote --nominal vote", "--method rose"])
+@pytest.mark.parametrize(
+    "options", ["--method smote", "--method smote --nominal vote", "--method rose"]
+)
 def test_new_adults_are_valid(options):
     output(f"rebalance {ADULT} --facet sex {options} -o out.csv")
     rows = read_rows("out.csv")
     originals, new = rows[:32561], rows[32561:]
-    assert {(r["education"], r["education_num"]) for r in new} <= {(r["education"], r["education_num"]) for r in originals}
+    assert {(r["education"], r["education_num"]) for r in new} <= {
+        (r["education"], r["education_num"]) for r in originals
+    }
     for column in ("age", "fnlwgt", "capital_gain", "hours_per_week"):
         seen = [int(row[column]) for row in originals]
-        assert min(seen) <= min(int(row[column]) for row in new) and max(int(row[column]) for row in new) <= max(seen)
+        assert min(seen) <= min(int(row[column]) for row in new) and max(
+            int(row[column]) for row in new
+        ) <= max(seen)
     parents = [originals[int(row["evenhand_parent"]) - 1] for row in new]
     for row, parent in zip(new, parents, strict=True):
         assert (row["sex"], row["income"]) == (parent["sex"], parent["income"])
         assert parent["capital_gain"] != "0" or row["capital_gain"] == "0"
-    assert sum(row["fnlwgt"] != parent["fnlwgt"] for row, parent in zip(new, parents, strict=True)) > 0.9 * len(new)
+    assert sum(
+        row["fnlwgt"] != parent["fnlwgt"] for row, parent in zip(new, parents, strict=True)
+    ) > 0.9 * len(new)
 
 
 @needs_data
@@ -71,7 +110,12 @@ def test_smote_on_compas_keeps_minorities_and_dependencies():
         shares[method] = statistics.fmean(row["sex"] == "Female" for row in added())
     assert abs(shares["smote"] - shares["bootstrap"]) < 0.03
     for row in added():
-        assert row["age_cat"] == ["Less than 25", "25 - 45", "Greater than 45"][(int(row["age"]) >= 25) + (int(row["age"]) >= 45)]
+        assert (
+            row["age_cat"]
+            == ["Less than 25", "25 - 45", "Greater than 45"][
+                (int(row["age"]) >= 25) + (int(row["age"]) >= 45)
+            ]
+        )
 
 
 @pytest.mark.parametrize(
@@ -93,14 +137,20 @@ def test_targets(options, expected):
 def test_groups_and_labels_targets():
     data = cells(a=(60, 40), d=(10, 30))
     assert [c["target"] for c in plan(data, "--target groups").values()] == [40, 60, 75, 25]
-    assert [c["target"] for c in plan(cells(a=(7, 40), d=(10, 30)), "--target labels").values()] == [40, 29, 30, 41]
+    assert [
+        c["target"] for c in plan(cells(a=(7, 40), d=(10, 30)), "--target labels").values()
+    ] == [40, 29, 30, 41]
     rebalance(data, "--target groups", "--facet g")
     assert Counter(row["g"] for row in read_rows("out.csv")) == {"a": 100, "d": 100}
 
 
 def test_what_cannot_be_made_is_listed_to_collect():
     result = plan(cells(a=(6000, 2), d=(2, 3000), e=(0, 2998)), "")
-    assert [result["d", "y"][k] for k in ("target", "to_collect", "shortfall")] == [20, 2981, "capped"]
+    assert [result["d", "y"][k] for k in ("target", "to_collect", "shortfall")] == [
+        20,
+        2981,
+        "capped",
+    ]
     assert (result["e", "y"]["shortfall"], result["e", "n"]["target"]) == ("empty", 2998)
 
 
@@ -108,7 +158,9 @@ def test_kamiran_and_calders_weights():
     result = rebalance(cells(a=(1, 3), b=(2, 2), c=(3, 1)), "--method reweigh")
     assert [c["weight"] for c in result["plan"]] == near([2 / 3, 2, 1, 1, 2, 2 / 3])
     assert [values(g)["positive_rate"] for g in facet(result["after"])["groups"]] == near([0.5] * 3)
-    assert values(group(report(f"audit out.csv {JOB} --weight evenhand_weight"), "a"))["positive_rate"] == near(0.5)
+    assert values(group(report(f"audit out.csv {JOB} --weight evenhand_weight"), "a"))[
+        "positive_rate"
+    ] == near(0.5)
     assert "rebalanced" in notes(report("scan out.csv"))
 
 
@@ -121,14 +173,20 @@ def test_reweighing_counted_and_weighted_rows():
 def test_added_rows_are_not_evidence():
     result = rebalance(cells(a=(50, 50), d=(2, 18)))
     d = group(result["after"], "d")
-    assert d["n"] > 30 and d["counts"]["effective_rows"] == 20 and "p_value" not in d["measures"]["dpl"]
+    assert (
+        d["n"] > 30
+        and d["counts"]["effective_rows"] == 20
+        and "p_value" not in d["measures"]["dpl"]
+    )
     assert facet(result["after"])["gaps"] == [{"pattern": {"g": "d"}, "n": 20, "needed": 10}]
 
 
 def assert_uniform(counts, expected_variance):
     """Each of the counts has this variance, so their scatter follows a chi-squared law."""
     mean, freedom = statistics.fmean(counts), len(counts) - 1
-    assert abs(sum((count - mean) ** 2 for count in counts) / expected_variance - freedom) < 4 * math.sqrt(2 * freedom)
+    assert abs(
+        sum((count - mean) ** 2 for count in counts) / expected_variance - freedom
+    ) < 4 * math.sqrt(2 * freedom)
 
 
 def test_bootstrap_draws_uniformly():
@@ -137,7 +195,11 @@ def test_bootstrap_draws_uniformly():
 
 
 def test_undersampling_draws_uniformly():
-    rebalance(table("y,block", [("n", i // 100) for i in range(20_000)] + [("y", -1)] * 5000), "--target labels --method undersample", "--label y")
+    rebalance(
+        table("y,block", [("n", i // 100) for i in range(20_000)] + [("y", -1)] * 5000),
+        "--target labels --method undersample",
+        "--label y",
+    )
     kept = Counter(row["block"] for row in read_rows("out.csv") if row["y"] == "n")
     assert kept.total() == 5000
     assert_uniform([kept[str(i)] for i in range(200)], 100 * 0.25 * 0.75)
@@ -146,12 +208,25 @@ def test_undersampling_draws_uniformly():
 @pytest.mark.parametrize("shrink", [1, 0.5])
 def test_rose_follows_each_cells_own_spread(shrink):
     rng = random.Random(0)
-    rows = [(g, y, round(rng.gauss(0, s), 4), round(rng.gauss(0, 5), 4)) for g, s in (("a", 1), ("b", 100)) for y in "y" * 400 + "n" * 4000]
+    rows = [
+        (g, y, round(rng.gauss(0, s), 4), round(rng.gauss(0, 5), 4))
+        for g, s in (("a", 1), ("b", 100))
+        for y in "y" * 400 + "n" * 4000
+    ]
     rebalance(table("g,y,u,v", rows), f"--method rose --target labels --shrink {shrink}")
     for g in "ab":
-        noise = [float(r["u"]) - rows[int(r["evenhand_parent"]) - 1][2] for r in added() if r["g"] == g]
-        width = shrink * (4 / (4 * 400)) ** (1 / 6) * statistics.stdev(row[2] for row in rows if row[:2] == (g, "y"))
-        assert statistics.stdev(noise) == pytest.approx(width, rel=0.05) and abs(statistics.fmean(noise)) < 0.06 * width
+        noise = [
+            float(r["u"]) - rows[int(r["evenhand_parent"]) - 1][2] for r in added() if r["g"] == g
+        ]
+        width = (
+            shrink
+            * (4 / (4 * 400)) ** (1 / 6)
+            * statistics.stdev(row[2] for row in rows if row[:2] == (g, "y"))
+        )
+        assert (
+            statistics.stdev(noise) == pytest.approx(width, rel=0.05)
+            and abs(statistics.fmean(noise)) < 0.06 * width
+        )
 
 
 def test_smote_rows_lie_between_near_neighbours():
@@ -162,8 +237,14 @@ def test_smote_rows_lie_between_near_neighbours():
     segments = [(a, b) for a in points for b in sorted(points, key=lambda b: abs(a - b))[1:4]]  # noqa: B023
     steps = []
     for row in grow("id,u,v", rows, 10, "--method smote --neighbours 3 --keep id"):
-        new, parent = complex(float(row["u"]) / scales[0], float(row["v"]) / scales[1]), points[int(row["evenhand_parent"]) - 1]
-        a, b = min((s for s in segments if parent in s), key=lambda s: abs(new - s[0]) + abs(new - s[1]) - abs(s[0] - s[1]))  # noqa: B023
+        new, parent = (
+            complex(float(row["u"]) / scales[0], float(row["v"]) / scales[1]),
+            points[int(row["evenhand_parent"]) - 1],
+        )
+        a, b = min(
+            (s for s in segments if parent in s),
+            key=lambda s: abs(new - s[0]) + abs(new - s[1]) - abs(s[0] - s[1]),
+        )  # noqa: B023
         assert abs(new - a) + abs(new - b) == near(abs(a - b), 1e-4)
         steps.append(abs(new - parent) / abs(a - b))
     assert max(steps) < 0.501 and statistics.fmean(steps) == near(0.25, 0.03)
@@ -172,13 +253,33 @@ def test_smote_rows_lie_between_near_neighbours():
 @pytest.mark.parametrize("method", ["smote", "rose"])
 def test_new_values_are_valid_for_their_column(method):
     rng = random.Random(0)
-    rows = [(3 + i % 2, rng.randrange(2), rng.randrange(30), f"{rng.uniform(1, 9):.2f}", f"{rng.randrange(90)}.0", rng.choice([1, 2, 9]), rng.random(), "" if i % 5 else rng.randrange(99)) for i in range(200)]
+    rows = [
+        (
+            3 + i % 2,
+            rng.randrange(2),
+            rng.randrange(30),
+            f"{rng.uniform(1, 9):.2f}",
+            f"{rng.randrange(90)}.0",
+            rng.choice([1, 2, 9]),
+            rng.random(),
+            "" if i % 5 else rng.randrange(99),
+        )
+        for i in range(200)
+    ]
     new = grow("pair,flag,count,price,whole,region,free,rare", rows, 10, f"--method {method}")
     assert statistics.fmean(int(row["pair"]) for row in new) == near(3.5, 0.06)
-    assert {row["flag"] for row in new} == {"0", "1"} and {row["region"] for row in new} == {"1", "2", "9"}
-    assert {int(row["count"]) for row in new} <= set(range(30)) and all(0 < float(row["free"]) < 1 for row in new)
+    assert {row["flag"] for row in new} == {"0", "1"} and {row["region"] for row in new} == {
+        "1",
+        "2",
+        "9",
+    }
+    assert {int(row["count"]) for row in new} <= set(range(30)) and all(
+        0 < float(row["free"]) < 1 for row in new
+    )
     assert all(len(row["price"]) == 4 and row["whole"].endswith(".0") for row in new)
-    assert all((row["rare"] == "") == (rows[int(row["evenhand_parent"]) - 1][7] == "") for row in new)
+    assert all(
+        (row["rare"] == "") == (rows[int(row["evenhand_parent"]) - 1][7] == "") for row in new
+    )
     assert len({row["price"] for row in new}) > 400
 
 
@@ -191,17 +292,37 @@ def test_rounding_is_unbiased():
 @pytest.mark.parametrize("method", ["smote", "rose"])
 def test_bands_cuts_and_ties_hold(method):
     rng = random.Random(0)
-    rows = [(rng.randrange(18, 70), round(rng.random() ** 3, 3), round(rng.uniform(0, 9), 4)) for _ in range(600)]
-    data = table("age,score,x,size,twice", [(*row, "big" if row[2] > 6 else "small", 2 * row[2]) for row in rows])
-    rebalance(data, f"--method {method} --target both", "--facet age --bands age=30 --label score --label-cut '>0.5'")
+    rows = [
+        (rng.randrange(18, 70), round(rng.random() ** 3, 3), round(rng.uniform(0, 9), 4))
+        for _ in range(600)
+    ]
+    data = table(
+        "age,score,x,size,twice",
+        [(*row, "big" if row[2] > 6 else "small", 2 * row[2]) for row in rows],
+    )
+    rebalance(
+        data,
+        f"--method {method} --target both",
+        "--facet age --bands age=30 --label score --label-cut '>0.5'",
+    )
     for row in added():
         parent = rows[int(row["evenhand_parent"]) - 1]
-        assert (int(row["age"]) < 30, float(row["score"]) > 0.5) == (parent[0] < 30, parent[1] > 0.5)
-        assert (row["size"] == "big") == (float(row["x"]) > 6) and float(row["twice"]) == near(2 * float(row["x"]))
+        assert (int(row["age"]) < 30, float(row["score"]) > 0.5) == (
+            parent[0] < 30,
+            parent[1] > 0.5,
+        )
+        assert (row["size"] == "big") == (float(row["x"]) > 6) and float(row["twice"]) == near(
+            2 * float(row["x"])
+        )
 
 
 def test_tiny_cells_are_named():
-    data = table("g,y,x", [("a", "y", x) for x in (1, 20, 300)] + [("b", "y", 7)] + [(g, "n", x) for g in "ab" for x in range(15)])
+    data = table(
+        "g,y,x",
+        [("a", "y", x) for x in (1, 20, 300)]
+        + [("b", "y", 7)]
+        + [(g, "n", x) for g in "ab" for x in range(15)],
+    )
     result = rebalance(data, "--method smote --target labels")
     assert "3 rows, k = 2" in notes(result) and "1 row, copied" in notes(result)
     assert {row["x"] for row in added() if row["g"] == "b"} == {"7"}
@@ -222,16 +343,24 @@ def test_categories_come_from_the_cell(nominal):
 
 def test_a_vote_overrules_a_lone_category():
     rng = random.Random(0)
-    rows = [("rare" if i % 20 == 0 else "a, b", rng.choice("uv"), rng.choice("pqr")) for i in range(60)]
+    rows = [
+        ("rare" if i % 20 == 0 else "a, b", rng.choice("uv"), rng.choice("pqr")) for i in range(60)
+    ]
     assert any(row["kind"] == "rare" for row in grow("kind,u,v", rows, 10, "--method smote"))
-    assert {row["kind"] for row in grow("kind,u,v", rows, 10, "--method smote --nominal vote --neighbours 9")} == {"a, b"}
+    assert {
+        row["kind"]
+        for row in grow("kind,u,v", rows, 10, "--method smote --nominal vote --neighbours 9")
+    } == {"a, b"}
 
 
 def test_an_id_plays_no_part_in_distances():
     rows = people(2000)
     results = []
     for ids in (range(2000), random.Random(0).sample(range(2000), 2000)):
-        rebalance(table(f"{PEOPLE},id", [(*row, i) for row, i in zip(rows, ids, strict=True)]), "--method smote")
+        rebalance(
+            table(f"{PEOPLE},id", [(*row, i) for row, i in zip(rows, ids, strict=True)]),
+            "--method smote",
+        )
         results.append([(row["x"], row["evenhand_parent"]) for row in added()])
     assert results[0] == results[1] != []
 
@@ -245,36 +374,60 @@ def test_the_same_seed_gives_the_same_bytes(method):
     assert outputs[0] == outputs[1] and (outputs[0] != outputs[2]) == (method != "reweigh")
 
 
-ODD_ROWS = ['a; "y" ; 1,5;', '"a";n;"2,25";', 'a;n; 7,0 ;', 'd;y;"3,0";', "d;y;4,75;", "d;n;5,5;", ";y;6,0;", "d;;;"]
+ODD_ROWS = [
+    'a; "y" ; 1,5;',
+    '"a";n;"2,25";',
+    "a;n; 7,0 ;",
+    'd;y;"3,0";',
+    "d;y;4,75;",
+    "d;n;5,5;",
+    ";y;6,0;",
+    "d;;;",
+]
 
 
 @pytest.mark.parametrize("method", ["bootstrap", "smote", "rose", "reweigh"])
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le"])
 def test_original_rows_keep_their_bytes(method, encoding):
     head = '\ufeffsep=;\r\ng;y;"x";'
-    result = rebalance("\r\n".join([head, *ODD_ROWS]).encode(encoding), f"--decimal-comma --method {method}")
+    result = rebalance(
+        "\r\n".join([head, *ODD_ROWS]).encode(encoding), f"--decimal-comma --method {method}"
+    )
     lines = Path("out.csv").read_bytes().decode(encoding).split("\r\n")
-    assert "\r\n".join(lines[:2]) == f'{head}"evenhand_{"weight" if method == "reweigh" else "parent"}";'
+    assert (
+        "\r\n".join(lines[:2])
+        == f'{head}"evenhand_{"weight" if method == "reweigh" else "parent"}";'
+    )
     assert [line.rsplit(";", 2)[0] + ";" for line in lines[2:10]] == ODD_ROWS
-    assert values(group(result["after"], "a"))["dpl"] == near(0) and result["after"]["rows"]["dropped"] == {"label": 1}
+    assert values(group(result["after"], "a"))["dpl"] == near(0) and result["after"]["rows"][
+        "dropped"
+    ] == {"label": 1}
 
 
 def test_several_compressed_files_become_one():
     Path("a.csv").write_text("a, y, 1\na, n, 2\na, n, 3\n")
     output(f"rebalance a.csv --columns g,y,x {JOB} --no-provenance -o plain.csv")
     assert Path("plain.csv").read_text() == "g, y, x\na, y, 1\na, n, 2\na, n, 3\n"
-    Path("b.gz").write_bytes(gzip.compress(b'X;Y;G\r\n4;y;"d,""e"\r\n5;y;"d,""e"\r\n6;n;"d,""e"\r\n'))
+    Path("b.gz").write_bytes(
+        gzip.compress(b'X;Y;G\r\n4;y;"d,""e"\r\n5;y;"d,""e"\r\n6;n;"d,""e"\r\n')
+    )
     output(f"rebalance plain.csv b.gz {JOB} --method smote -o out.csv.gz")
     output(f"rebalance plain.csv b.gz {JOB} --method smote -o out.csv.zst")
     text = gzip.decompress(Path("out.csv.gz").read_bytes())
-    assert text == subprocess.check_output(["zstd", "-dc", "out.csv.zst"]) and text.splitlines()[4] == b'"d,""e", y, 4, 0'
+    assert (
+        text == subprocess.check_output(["zstd", "-dc", "out.csv.zst"])
+        and text.splitlines()[4] == b'"d,""e", y, 4, 0'
+    )
     Path("c.csv").write_text("g,y,x,more\na,y,1,2\n")
     assert "cannot be written as one" in refusal(f"rebalance plain.csv c.csv {JOB} -o out.csv")
 
 
 def test_columns_that_moved_are_flagged():
     rng = random.Random(0)
-    rows = [(g, y, "F" + y if g == "d" else "M", rng.gauss(5 * (g == "d"), 1), rng.choice("uv")) for g, y, *_ in [(g, y) for g in "a" * 9 + "d" for y in "yn"] * 200]
+    rows = [
+        (g, y, "F" + y if g == "d" else "M", rng.gauss(5 * (g == "d"), 1), rng.choice("uv"))
+        for g, y, *_ in [(g, y) for g in "a" * 9 + "d" for y in "yn"] * 200
+    ]
     result = rebalance(table("g,y,title,height,coin", rows), "--target groups")
     assert [moved["column"] for moved in result["moved"]] == ["title", "height"]
     assert "does not guarantee a fair model" in notes(result) and "training split" in notes(result)

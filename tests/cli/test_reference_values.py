@@ -1,25 +1,82 @@
 """Published figures on public data."""
 
+import csv
 import json
 from collections import Counter
 
 import pytest
-from support import *
+from support import (
+    ADULT,
+    ADULT_COLUMNS,
+    BERKELEY,
+    COMPAS,
+    DATA,
+    facet,
+    group,
+    interval,
+    near,
+    needs_data,
+    notes,
+    output,
+    report,
+    run,
+    sizes,
+    values,
+)
 
 pytestmark = needs_data
 
 LABEL_CASES = {
     f"{ADULT} --drop-incomplete --facet sex --strata age": (
-        (1112, 9782, 0.3513692725946555, 0.20015891077100018, 0.19112319892808904, 0.20903145389152866),
-        (0.14306865156306434, 0.03075614465977302, 0.2830674462421746, 0.2025568340064666, 0.214915908649356),
+        (
+            1112,
+            9782,
+            0.3513692725946555,
+            0.20015891077100018,
+            0.19112319892808904,
+            0.20903145389152866,
+        ),
+        (
+            0.14306865156306434,
+            0.03075614465977302,
+            0.2830674462421746,
+            0.2025568340064666,
+            0.214915908649356,
+        ),
     ),
     f"{ADULT} --facet sex --strata age": (
-        (1179, 10771, 0.33841098246368356, 0.19627598779361352, 0.1877067621539862, 0.20470126072141606),
-        (0.14118531053076427, 0.030241092804852217, 0.27757616390590434, 0.19170578096750227, 0.20683582821107072),
+        (
+            1179,
+            10771,
+            0.33841098246368356,
+            0.19627598779361352,
+            0.1877067621539862,
+            0.20470126072141606,
+        ),
+        (
+            0.14118531053076427,
+            0.030241092804852217,
+            0.27757616390590434,
+            0.19170578096750227,
+            0.20683582821107072,
+        ),
     ),
     f"{BERKELEY} --strata Dept": (
-        (557, 1835, 0.18912947414935927, 0.14164542824654186, 0.1132131214425282, 0.16956951102999013),
-        (0.04434412004960961, 0.010756915021637885, 0.20031688567440456, -0.019283267035269232, -0.019283267035269232),
+        (
+            557,
+            1835,
+            0.18912947414935927,
+            0.14164542824654186,
+            0.1132131214425282,
+            0.16956951102999013,
+        ),
+        (
+            0.04434412004960961,
+            0.010756915021637885,
+            0.20031688567440456,
+            -0.019283267035269232,
+            -0.019283267035269232,
+        ),
     ),
 }
 
@@ -77,7 +134,9 @@ def test_tiny_groups_are_shown_but_set_no_gap():
 
 
 def test_adult_in_plain_words_and_at_the_gate():
-    assert "11.4% of Female rows are >50K, against 31.4% of the rest" in output(f"audit {ADULT} --drop-incomplete --facet sex")
+    assert "11.4% of Female rows are >50K, against 31.4% of the rest" in output(
+        f"audit {ADULT} --drop-incomplete --facet sex"
+    )
     assert run(f"check {ADULT} --facet sex").returncode == 1
     assert "Simpson's paradox: Female" in output(f"audit {BERKELEY} --strata Dept")
 
@@ -91,7 +150,11 @@ def test_both_adult_files_as_one():
 def test_dependent_columns():
     result = report(f"audit {ADULT} --facet education --facet education_num")
     cross = facet(result, "education", "education_num")
-    assert (values(cross)["min_completeness"], cross["gaps"], cross["groups_possible"]) == (1, [], 16)
+    assert (values(cross)["min_completeness"], cross["gaps"], cross["groups_possible"]) == (
+        1,
+        [],
+        16,
+    )
     assert "education determines education_num" in notes(result)
 
 
@@ -107,22 +170,30 @@ def test_dependent_columns():
 def test_awkward_files(name, column, delimiter, above, position):
     with open(DATA / name, newline="") as file:
         rows = list(csv.reader(file, delimiter=delimiter))[above:]
-    assert sizes(report(f"audit {DATA / name} --facet {column}")) == Counter(row[position] for row in rows)
+    assert sizes(report(f"audit {DATA / name} --facet {column}")) == Counter(
+        row[position] for row in rows
+    )
 
 
-@pytest.mark.parametrize("path", sorted(DATA.glob("csv-spectrum/*.csv")), ids=lambda path: path.stem)
+@pytest.mark.parametrize(
+    "path", sorted(DATA.glob("csv-spectrum/*.csv")), ids=lambda path: path.stem
+)
 def test_csv_spectrum(path):
     records = json.loads(path.with_suffix(".json").read_text())
     for column in records[0]:
         found = facet(report(f"audit {path} --exact-values --facet {column}"))
-        assert {g["values"][0]: g["n"] for g in found["groups"]} == Counter(r[column] for r in records if r[column])
+        assert {g["values"][0]: g["n"] for g in found["groups"]} == Counter(
+            r[column] for r in records if r[column]
+        )
         assert found["missing"] == sum(not record[column] for record in records)
 
 
 def test_scan_of_adult():
     result = report(f"scan {DATA}/adult.data --columns {ADULT_COLUMNS}")
     assert next(p["column"] for p in result["proxies"] if p["facet"] == "sex") == "relationship"
-    assert {"sex", "race", "age", "country"} <= {c["name"] for c in result["columns"] if c["sensitive"]}
+    assert {"sex", "race", "age", "country"} <= {
+        c["name"] for c in result["columns"] if c["sensitive"]
+    }
     assert result["labels"] == ["income"]
     headerless = report(f"scan {DATA}/adult.data")
     assert headerless["rows"]["read"] == 32561

@@ -4,9 +4,20 @@ import os
 import pty
 import subprocess
 import time
+from pathlib import Path
 
 import pytest
-from support import *
+from support import (
+    COMMAND,
+    JOB,
+    PEOPLE,
+    labelled,
+    output,
+    people,
+    refusal,
+    report,
+    table,
+)
 
 
 @pytest.mark.parametrize(
@@ -59,7 +70,11 @@ def test_mistake(line, said):
 
 def test_help_and_version():
     assert output("--version").startswith("evenhand 0.")
-    assert "Examples:" in output("--help") and "--strata" in output("check -h") and "--method" in output("help rebalance")
+    assert (
+        "Examples:" in output("--help")
+        and "--strata" in output("check -h")
+        and "--method" in output("help rebalance")
+    )
     assert "--method" not in output("audit --help") and "\\-\\-min\\-group" in output("help man")
     for command in ("", "scan", "audit", "check", "rebalance", "compare", "explain"):
         assert max(map(len, output(f"{command} --help").splitlines())) <= 100
@@ -82,7 +97,13 @@ def on_terminal(environment, pause=0):
     screen, terminal = pty.openpty()
     data = table(PEOPLE, people(2000) * 30).encode()
     line = [*COMMAND, "check", "-", *JOB.split(), "--threads", "1"]
-    with subprocess.Popen(line, stdin=subprocess.PIPE, stdout=terminal, stderr=terminal, env={"TERM": "xterm", **environment}) as process:
+    with subprocess.Popen(
+        line,
+        stdin=subprocess.PIPE,
+        stdout=terminal,
+        stderr=terminal,
+        env={"TERM": "xterm", **environment},
+    ) as process:
         process.stdin.write(data[:-100])
         time.sleep(pause)
         process.stdin.write(data[-100:])

@@ -1,11 +1,25 @@
 """Which spellings are one category, and which cells are missing."""
 
+import csv
+
 import pytest
-from support import *
+from support import (
+    JOB,
+    audit,
+    labelled,
+    refusal,
+    sizes,
+    table,
+)
 
 
 def categories(cells, options=""):
-    return sizes(audit(table("g,k", [(cell, 1) for cell in cells], quoting=csv.QUOTE_ALL), f"--facet g {options}"))
+    return sizes(
+        audit(
+            table("g,k", [(cell, 1) for cell in cells], quoting=csv.QUOTE_ALL),
+            f"--facet g {options}",
+        )
+    )
 
 
 @pytest.mark.parametrize(
@@ -16,7 +30,10 @@ def categories(cells, options=""):
         (["1", "1.0", "1e0", "1", "2", "10"], {"1": 4, "2": 1, "10": 1}),
         (["007", "7", "7.0", "7"], {"007": 1, "7": 3}),
         (["250.10", "250.1"], {"250.1": 1, "250.10": 1}),
-        (["9007199254740993", "9007199254740992", "1.0"], {"9007199254740993": 1, "9007199254740992": 1, "1.0": 1}),
+        (
+            ["9007199254740993", "9007199254740992", "1.0"],
+            {"9007199254740993": 1, "9007199254740992": 1, "1.0": 1},
+        ),
         (["?", ".", "na", "N/A", "#n/a", "NaN", "NULL", " ", "\u3000", "None"], {"None": 1}),
     ],
 )
@@ -28,11 +45,23 @@ def test_merges_are_listed_and_can_be_turned_off():
     result = audit(labelled(Male="y", male="n"))
     assert result["merged"] == [{"column": "g", "value": "Male", "spellings": ["Male", "male"]}]
     assert categories(["a", "A", "a "], "--exact-values") == {"a": 1, "A": 1, "a ": 1}
-    assert audit(labelled(a="Yes n"), "--facet g --label y --positive yes --exact-values")["counts"]["positive"] == 1
+    assert (
+        audit(labelled(a="Yes n"), "--facet g --label y --positive yes --exact-values")["counts"][
+            "positive"
+        ]
+        == 1
+    )
 
 
 def test_groups_are_in_natural_order():
-    assert list(categories(["b", "10", "A", "9", "-1.5", "c"])) == ["-1.5", "9", "10", "A", "b", "c"]
+    assert list(categories(["b", "10", "A", "9", "-1.5", "c"])) == [
+        "-1.5",
+        "9",
+        "10",
+        "A",
+        "b",
+        "c",
+    ]
 
 
 def test_missing_tokens_replace_the_defaults():
@@ -49,28 +78,42 @@ def test_namibia():
     assert sizes(audit(labelled(NA="y", No="n", Yes="y"), "--facet g")) == {"No": 1, "Yes": 1}
 
 
-@pytest.mark.parametrize("dialect", [{}, {"lineterminator": "\r\n"}, {"quoting": csv.QUOTE_ALL}, {"delimiter": "\t"}])
+@pytest.mark.parametrize(
+    "dialect", [{}, {"lineterminator": "\r\n"}, {"quoting": csv.QUOTE_ALL}, {"delimiter": "\t"}]
+)
 @pytest.mark.parametrize("position", [1, 2])
 def test_drop_incomplete_looks_at_every_cell(dialect, position):
     missing = ["", " ", "?", " ? ", ".", "NA", "n/a", "#N/A", "nan", "Null", "\u00a0"]
     present = ["Anna", "a.", "why?", "banana", "full", "0", "Nan Li", "é"]
-    rows = [["a", "x", "x"][:position] + [cell] + ["x"] * (2 - position) for cell in present + missing]
+    rows = [
+        ["a", "x", "x"][:position] + [cell] + ["x"] * (2 - position) for cell in present + missing
+    ]
     result = audit(table("g,u,v", rows, **dialect), "--facet g --drop-incomplete")
-    assert result["rows"] == {"read": len(rows), "used": len(present), "dropped": {"incomplete": len(missing)}}
+    assert result["rows"] == {
+        "read": len(rows),
+        "used": len(present),
+        "dropped": {"incomplete": len(missing)},
+    }
 
 
 def test_drop_incomplete_with_a_numeric_token():
-    assert audit("g,x\na,-9.0\na,9\n", "--facet g --drop-incomplete --missing -9")["rows"]["used"] == 1
+    assert (
+        audit("g,x\na,-9.0\na,9\n", "--facet g --drop-incomplete --missing -9")["rows"]["used"] == 1
+    )
 
 
-@pytest.mark.parametrize("option", ["--positive yse", "--positive y --reference g=z", "--positive y --pool g=z"])
+@pytest.mark.parametrize(
+    "option", ["--positive yse", "--positive y --reference g=z", "--positive y --pool g=z"]
+)
 def test_a_value_that_matches_no_row_lists_those_present(option):
     message = refusal(f"audit - --facet g --label y {option}", labelled(a="y n", b="n"))
     assert ("'n' and 'y'" if "yse" in option else "'a' and 'b'") in message
 
 
 def test_a_positive_value_is_never_a_threshold():
-    assert audit(labelled(a="1 2 3 3"), "--facet g --label y --positive 2")["counts"]["positive"] == 1
+    assert (
+        audit(labelled(a="1 2 3 3"), "--facet g --label y --positive 2")["counts"]["positive"] == 1
+    )
 
 
 @pytest.mark.parametrize(
@@ -93,11 +136,24 @@ def test_local_numbers_need_their_option(cell, option, side):
 @pytest.mark.parametrize("cell", ["high", "12abc", "1e", "--1", "0x10", "50%", "1,23,4"])
 def test_text_in_a_numeric_column(cell):
     data = table("g,k", [(1, 1), (cell, 1)])
-    assert f"line 3, column 'g': '{cell}' is not a number" in refusal("audit - --facet g --bands g=5 --thousands ,", data)
+    assert f"line 3, column 'g': '{cell}' is not a number" in refusal(
+        "audit - --facet g --bands g=5 --thousands ,", data
+    )
 
 
 def test_odd_spellings_of_numbers():
-    cells = ["+7", "7.", ".7e1", "  7  ", "inf", "1e999", "−7", "-Infinity", "0" * 30 + "4", "4." + "9" * 900]
+    cells = [
+        "+7",
+        "7.",
+        ".7e1",
+        "  7  ",
+        "inf",
+        "1e999",
+        "−7",
+        "-Infinity",
+        "0" * 30 + "4",
+        "4." + "9" * 900,
+    ]
     assert categories(cells, "--bands g=5") == {">=5": 7, "<5": 3}  # the last rounds to 5
 
 
@@ -120,4 +176,6 @@ def test_ids_and_measurements_are_refused():
     data = table("g,y", [(i, i / 7) for i in range(500)])
     assert "--bands" in refusal("audit - --facet g", data)
     assert "--label-cut" in refusal("audit - --facet g --bands g=5 --label y", data)
-    assert "--prediction-cut" in refusal(f"audit - {JOB} --prediction p", table("g,y,p", [("a", "y", i) for i in range(10_100)]))
+    assert "--prediction-cut" in refusal(
+        f"audit - {JOB} --prediction p", table("g,y,p", [("a", "y", i) for i in range(10_100)])
+    )

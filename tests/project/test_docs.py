@@ -1,11 +1,19 @@
 """The docs' commands run, their generated pages are current, and their links lead somewhere."""
 
+import os
 import re
+import shlex
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
-from support import *
+from support import (
+    BUILD,
+    DATA,
+    ROOT,
+    output,
+)
 
 PAGES = sorted([ROOT / "README.md", ROOT / "CONTRIBUTING.md", *(ROOT / "docs").glob("*.md")])
 
@@ -18,11 +26,15 @@ def blocks(page, language):
 def examples(monkeypatch):
     """The files that the docs speak of, and the command on the path."""
     monkeypatch.setenv("PATH", f"{BUILD}:{os.environ['PATH']}")
-    Path("loans.csv").write_bytes(subprocess.check_output(["awk", "-f", ROOT / "examples" / "loans.awk"]))
+    Path("loans.csv").write_bytes(
+        subprocess.check_output(["awk", "-f", ROOT / "examples" / "loans.awk"])
+    )
     for path in DATA.glob("adult.*"):
         os.symlink(path, path.name)
     for page in PAGES:
-        for name, text in re.findall(r"`([\w.-]+\.json)`:\n\n```json\n(.*?)^```", page.read_text(), re.S | re.M):
+        for name, text in re.findall(
+            r"`([\w.-]+\.json)`:\n\n```json\n(.*?)^```", page.read_text(), re.S | re.M
+        ):
             Path(name).write_text(text)
 
 
@@ -55,11 +67,22 @@ def test_links(page):
 def test_the_training_example_runs(examples):
     line = [sys.executable, ROOT / "examples" / "train.py", "loans.csv", "sex", "approved", "yes"]
     rows = subprocess.check_output(line, text=True).splitlines()[2:]
-    assert [row.split("|")[1].strip() for row in rows] == ["none", "bootstrap", "smote", "rose", "undersample", "reweigh"]
+    assert [row.split("|")[1].strip() for row in rows] == [
+        "none",
+        "bootstrap",
+        "smote",
+        "rose",
+        "undersample",
+        "reweigh",
+    ]
 
 
 def test_folders_include_only_from_those_above_them():
     order = re.findall(r"^\| `src/(\w+)/`", (ROOT / "docs" / "architecture.md").read_text(), re.M)
     for path in (ROOT / "src").rglob("*.[ch]"):
         own = order.index(path.relative_to(ROOT / "src").parts[0])
-        assert [name for name in re.findall(r'#include "(\w+)/', path.read_text()) if order.index(name) > own] == [], path
+        assert [
+            name
+            for name in re.findall(r'#include "(\w+)/', path.read_text())
+            if order.index(name) > own
+        ] == [], path

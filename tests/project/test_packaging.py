@@ -1,11 +1,21 @@
 """Installing the package and the library, away from the checkout."""
 
+import json
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
-from support import *
+from support import (
+    BUILD,
+    JOB,
+    ROOT,
+    group,
+    labelled,
+    table,
+    values,
+)
 
 
 def call(*words, **more):
@@ -24,18 +34,37 @@ def copy_of_the_project():
 
 def from_git():
     project = copy_of_the_project()
-    for line in ("init -q", "add -A", "-c user.name=test -c user.email=test@example.com commit -qm test"):
+    for line in (
+        "init -q",
+        "add -A",
+        "-c user.name=test -c user.email=test@example.com commit -qm test",
+    ):
         call("git", *line.split(), cwd=project)
     return f"git+{project.as_uri()}"
 
 
 def from_sdist():
-    call(sys.executable, "-m", "build", "--sdist", "--no-isolation", "--outdir", "dist", copy_of_the_project())
+    call(
+        sys.executable,
+        "-m",
+        "build",
+        "--sdist",
+        "--no-isolation",
+        "--outdir",
+        "dist",
+        copy_of_the_project(),
+    )
     return next(Path("dist").glob("*.tar.gz"))
 
 
 def from_wheel():
-    call("sh", ROOT / "tools" / "build-wheel", Path(sys.executable).parent, Path("dist").resolve(), cwd=copy_of_the_project())
+    call(
+        "sh",
+        ROOT / "tools" / "build-wheel",
+        Path(sys.executable).parent,
+        Path("dist").resolve(),
+        cwd=copy_of_the_project(),
+    )
     (wheel,) = Path("dist").glob("*-abi3-manylinux*.whl")
     assert "evenhand.libs/libisal" in call(sys.executable, "-m", "zipfile", "-l", wheel)
     return wheel
@@ -48,10 +77,35 @@ def test_a_new_environment_audits_a_file(source, monkeypatch):
     more = [] if source is from_wheel else ["--no-deps"]  # once is enough for those
     call(sys.executable, "-m", "pip", "--python", "fresh/bin/python", "install", *more, source())
     Path("data.csv").write_text(labelled(a="y y y n", d="y n n n"))
-    assert values(group(json.loads(call("fresh/bin/evenhand", "audit", "data.csv", *JOB.split(), "--format=json")), "d"))["dpl"] == 0.5
-    assert call("fresh/bin/python", "-c", "import evenhand; print(evenhand.audit('data.csv', 'g').verdict)") == "inconclusive\n"
+    assert (
+        values(
+            group(
+                json.loads(
+                    call("fresh/bin/evenhand", "audit", "data.csv", *JOB.split(), "--format=json")
+                ),
+                "d",
+            )
+        )["dpl"]
+        == 0.5
+    )
+    assert (
+        call(
+            "fresh/bin/python",
+            "-c",
+            "import evenhand; print(evenhand.audit('data.csv', 'g').verdict)",
+        )
+        == "inconclusive\n"
+    )
     if source is from_wheel:
-        call("fresh/bin/evenhand", "rebalance", "data.csv", *JOB.split(), "--method=smote", "-o", "out.parquet")
+        call(
+            "fresh/bin/evenhand",
+            "rebalance",
+            "data.csv",
+            *JOB.split(),
+            "--method=smote",
+            "-o",
+            "out.parquet",
+        )
         assert "rebalanced" in call("fresh/bin/evenhand", "audit", "out.parquet", *JOB.split())
 
 
@@ -61,12 +115,27 @@ def test_the_c_example_builds_against_an_install(monkeypatch):
     libraries = next(prefix.rglob("libevenhand.a")).parent
     monkeypatch.setenv("PKG_CONFIG_PATH", str(libraries / "pkgconfig"))
     monkeypatch.setenv("LD_LIBRARY_PATH", str(libraries))
-    call("cc", "-std=c11", "-pedantic-errors", example / "audit.c", "-o", "by_pkg_config", *call("pkg-config", "--cflags", "--libs", "evenhand").split())
+    call(
+        "cc",
+        "-std=c11",
+        "-pedantic-errors",
+        example / "audit.c",
+        "-o",
+        "by_pkg_config",
+        *call("pkg-config", "--cflags", "--libs", "evenhand").split(),
+    )
     call("cmake", "-S", example, "-B", "by_cmake", "-G", "Ninja", f"-DCMAKE_PREFIX_PATH={prefix}")
     call("cmake", "--build", "by_cmake")
-    Path("data.csv").write_text(table("sex,approved", [("female", y) for y in ("yes", "no", "no", "no")] + [("male", "yes")]))
+    Path("data.csv").write_text(
+        table(
+            "sex,approved", [("female", y) for y in ("yes", "no", "no", "no")] + [("male", "yes")]
+        )
+    )
     for program in ("./by_pkg_config", "by_cmake/audit", "by_cmake/audit_static"):
         assert "dpl of female: 0.750" in call(program, "data.csv")
-    exported = {line.split()[-1] for line in call("nm", "-D", "--defined-only", libraries / "libevenhand.so").splitlines()}
+    exported = {
+        line.split()[-1]
+        for line in call("nm", "-D", "--defined-only", libraries / "libevenhand.so").splitlines()
+    }
     assert all(f"{name}(" in (ROOT / "include" / "evenhand.h").read_text() for name in exported)
     assert (prefix / "share/man/man1/evenhand.1").read_text().startswith(".TH EVENHAND")

@@ -1,10 +1,15 @@
 """The package's functions, its reports and its command."""
 
+import json
+import os
+import shlex
 import signal
 import subprocess
 import sys
 import threading
+from pathlib import Path
 
+import evenhand
 import pandas as pd
 import pyarrow as pa
 import pyarrow.dataset
@@ -12,18 +17,39 @@ import pyarrow.feather
 import pyarrow.parquet
 import pytest
 import xlsxwriter
-from support import *
-
-import evenhand
+from support import (
+    JOB,
+    PEOPLE,
+    assert_close,
+    audit,
+    group,
+    output,
+    people,
+    report,
+    table,
+    values,
+)
 
 FRAME = pd.DataFrame(people(600), columns=PEOPLE.split(","))
 
 
 def test_a_report_is_the_commands():
     FRAME.to_csv("data.csv", index=False)
-    result = evenhand.audit(Path("data.csv"), facets=["g", "x"], label="y", positive=["y"], bands={"x": [45, 55]}, pool={"g": ["a", "b"]}, min_group=5)
+    result = evenhand.audit(
+        Path("data.csv"),
+        facets=["g", "x"],
+        label="y",
+        positive=["y"],
+        bands={"x": [45, 55]},
+        pool={"g": ["a", "b"]},
+        min_group=5,
+    )
     line = f"audit data.csv {JOB} --facet x --bands x=45,55 --pool g=a --pool g=b --min-group 5"
-    assert result.to_dict() == report(line) and str(result) == output(line) and result.verdict == report(line)["verdict"]
+    assert (
+        result.to_dict() == report(line)
+        and str(result) == output(line)
+        and result.verdict == report(line)["verdict"]
+    )
     result.save("audit.html")
     assert Path("audit.html").read_text() == result.render("html")
     assert result._repr_html_().startswith("<iframe sandbox") and "<h1>" not in result._repr_html_()
@@ -33,11 +59,17 @@ def test_a_report_is_the_commands():
 
 def test_policies_booleans_and_comparisons():
     frame = FRAME.assign(y=FRAME["y"] == "y")
-    lenient = evenhand.audit(frame, "g", "y", True, policy={"rules": [{"measure": "impact_ratio", "min": 0.1}]})
+    lenient = evenhand.audit(
+        frame, "g", "y", True, policy={"rules": [{"measure": "impact_ratio", "min": 0.1}]}
+    )
     assert lenient.verdict == "pass" and lenient.to_dict()["counts"]["positive"] == frame["y"].sum()
     lenient.save("saved.json")
     for before, after in [(lenient, "saved.json"), (lenient.to_dict(), frame)]:
-        assert set(evenhand.compare(before, after, facets="g", label="y", positive=True).to_pandas()["change.value"]) == {0}
+        assert set(
+            evenhand.compare(before, after, facets="g", label="y", positive=True).to_pandas()[
+                "change.value"
+            ]
+        ) == {0}
     plan = evenhand.rebalance(frame, "g", "y", dry_run=True)
     assert (plan.data, plan.after, len(plan.to_pandas())) == (None, None, 6)
 
@@ -76,7 +108,9 @@ def test_ctrl_c():
 
 
 def command(line):
-    return subprocess.run([sys.executable, "-m", "evenhand", *shlex.split(line)], capture_output=True, text=True)
+    return subprocess.run(
+        [sys.executable, "-m", "evenhand", *shlex.split(line)], capture_output=True, text=True
+    )
 
 
 def write_workbook(path, sheets):
@@ -94,11 +128,15 @@ def write_ipc_stream(arrow, path):
 
 WRITERS = {
     "data.parquet": pyarrow.parquet.write_table,
-    "folder": lambda arrow, path: pyarrow.dataset.write_dataset(arrow, path, format="parquet", partitioning=["g"], partitioning_flavor="hive"),
+    "folder": lambda arrow, path: pyarrow.dataset.write_dataset(
+        arrow, path, format="parquet", partitioning=["g"], partitioning_flavor="hive"
+    ),
     "data.feather": pyarrow.feather.write_feather,
     "data.arrows": write_ipc_stream,
     "data.jsonl": lambda arrow, path: FRAME.to_json(path, orient="records", lines=True),
-    "data.xlsx": lambda arrow, path: write_workbook(path, [[["A title"], [], PEOPLE.split(","), *people(600)], []]),
+    "data.xlsx": lambda arrow, path: write_workbook(
+        path, [[["A title"], [], PEOPLE.split(","), *people(600)], []]
+    ),
 }
 
 
@@ -106,21 +144,41 @@ WRITERS = {
 def test_the_command_opens_other_formats(path):
     WRITERS[path](pa.table(FRAME), path)
     options = f"{JOB} --facet x --bands x=50.5 --weight w"
-    assert_close(json.loads(command(f"audit {path} {options} --format json").stdout)["facets"], audit(table(PEOPLE, people(600)), options)["facets"])
+    assert_close(
+        json.loads(command(f"audit {path} {options} --format json").stdout)["facets"],
+        audit(table(PEOPLE, people(600)), options)["facets"],
+    )
 
 
-@pytest.mark.parametrize("source, target", [("data.parquet", "out.parquet"), ("data.csv", "out.parquet"), ("data.parquet", "out.csv.gz"), ("data.parquet", "out.arrow")])
+@pytest.mark.parametrize(
+    "source, target",
+    [
+        ("data.parquet", "out.parquet"),
+        ("data.csv", "out.parquet"),
+        ("data.parquet", "out.csv.gz"),
+        ("data.parquet", "out.arrow"),
+    ],
+)
 def test_the_command_rebalances_between_formats(source, target):
     FRAME.to_parquet("data.parquet")
     FRAME.to_csv("data.csv", index=False)
     assert command(f"rebalance {source} {JOB} --method smote -o {target}").returncode == 0
-    written = {"parquet": pd.read_parquet, "gz": pd.read_csv, "arrow": pd.read_feather}[target.rsplit(".")[-1]](target)
+    written = {"parquet": pd.read_parquet, "gz": pd.read_csv, "arrow": pd.read_feather}[
+        target.rsplit(".")[-1]
+    ](target)
     pd.testing.assert_frame_equal(written, evenhand.rebalance(FRAME, "g", "y", method="smote").data)
 
 
 def test_the_commands_errors():
     Path("broken.parquet").write_text("not Parquet")
     write_workbook("two.xlsx", [[["g"], ["a"]]] * 2)
-    for path, said in [("broken.parquet", "cannot read 'broken.parquet'"), ("two.xlsx", "several sheets")]:
+    for path, said in [
+        ("broken.parquet", "cannot read 'broken.parquet'"),
+        ("two.xlsx", "several sheets"),
+    ]:
         done = command(f"audit {path} --facet g")
-        assert (done.returncode, done.stdout, done.stderr.count("\n")) == (2, "", 1) and said in done.stderr
+        assert (done.returncode, done.stdout, done.stderr.count("\n")) == (
+            2,
+            "",
+            1,
+        ) and said in done.stderr

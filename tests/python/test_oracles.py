@@ -2,6 +2,7 @@
 
 from collections import Counter
 
+import evenhand
 import numpy as np
 import pandas as pd
 import pytest
@@ -10,9 +11,15 @@ from scipy import stats
 from sklearn import metrics as sklearn
 from statsmodels.stats import proportion
 from statsmodels.stats.weightstats import DescrStatsW
-from support import *
-
-import evenhand
+from support import (
+    PEOPLE,
+    facet,
+    group,
+    interval,
+    near,
+    people,
+    values,
+)
 
 
 def scored(seed, count=1500):
@@ -23,7 +30,9 @@ def scored(seed, count=1500):
 @pytest.mark.parametrize("seed, weighted", [(0, False), (1, False), (2, True)])
 def test_rates_and_gaps(seed, weighted):
     frame = scored(seed)
-    result = evenhand.audit(frame, ["g", "h"], "y", 1, prediction="p", weight="w" if weighted else None).to_dict()
+    result = evenhand.audit(
+        frame, ["g", "h"], "y", 1, prediction="p", weight="w" if weighted else None
+    ).to_dict()
     oracles = {
         "accuracy": sklearn.accuracy_score, "precision": sklearn.precision_score, "recall": sklearn.recall_score,
         "f1": sklearn.f1_score, "specificity": fairlearn.true_negative_rate, "fpr": fairlearn.false_positive_rate,
@@ -31,9 +40,21 @@ def test_rates_and_gaps(seed, weighted):
     }  # fmt: skip
     for key, part in frame.groupby(["g", "h"]):
         for name, oracle in oracles.items():
-            assert values(group(result, *key))[name] == near(oracle(part["y"], part["p"], sample_weight=part["w"] if weighted else None), 1e-9)
-    for name in ("demographic_parity_difference", "demographic_parity_ratio", "equal_opportunity_difference", "equalized_odds_difference"):
-        expected = getattr(fairlearn, name)(frame["y"], frame["p"], sensitive_features=frame[["g", "h"]], sample_weight=frame["w"] if weighted else None)
+            assert values(group(result, *key))[name] == near(
+                oracle(part["y"], part["p"], sample_weight=part["w"] if weighted else None), 1e-9
+            )
+    for name in (
+        "demographic_parity_difference",
+        "demographic_parity_ratio",
+        "equal_opportunity_difference",
+        "equalized_odds_difference",
+    ):
+        expected = getattr(fairlearn, name)(
+            frame["y"],
+            frame["p"],
+            sensitive_features=frame[["g", "h"]],
+            sample_weight=frame["w"] if weighted else None,
+        )
         assert values(facet(result, "g", "h"))[name] == near(expected, 1e-9)
 
 
@@ -46,16 +67,27 @@ def test_intervals_and_fishers_test(seed):
         d = np.clip(rng.binomial(n_d, a / n_a), 1, n_d - 1)
     frame = pd.DataFrame({"g": list("aadd"), "y": [1, 0, 1, 0], "n": [a, n_a - a, d, n_d - d]})
     found = group(evenhand.audit(frame, "g", "y", 1, prediction="y", count="n").to_dict(), "d")
-    assert interval(found, "positive_rate") == near(proportion.proportion_confint(d, n_d, method="wilson"), 1e-9)
-    assert interval(found, "dpl") == near(proportion.confint_proportions_2indep(a, n_a, d, n_d, method="newcomb"), 1e-9)
-    assert interval(found, "di") == near(proportion.confint_proportions_2indep(d, n_d, a, n_a, method="score", compare="ratio", correction=False), 1e-9)
+    assert interval(found, "positive_rate") == near(
+        proportion.proportion_confint(d, n_d, method="wilson"), 1e-9
+    )
+    assert interval(found, "dpl") == near(
+        proportion.confint_proportions_2indep(a, n_a, d, n_d, method="newcomb"), 1e-9
+    )
+    assert interval(found, "di") == near(
+        proportion.confint_proportions_2indep(
+            d, n_d, a, n_a, method="score", compare="ratio", correction=False
+        ),
+        1e-9,
+    )
     expected = stats.fisher_exact([[a, n_a - a], [d, n_d - d]]).pvalue
     assert found["measures"]["dpl"]["p_value"] == pytest.approx(expected, rel=1e-9, abs=1e-300)
 
 
 def test_many_classes():
     rng = np.random.default_rng(0)
-    frame = scored(0).assign(p=lambda f: np.where(rng.random(len(f)) < 0.6, f["s"], rng.integers(6, size=len(f))))
+    frame = scored(0).assign(
+        p=lambda f: np.where(rng.random(len(f)) < 0.6, f["s"], rng.integers(6, size=len(f)))
+    )
     result = evenhand.audit(frame, "g", "s", prediction="p").to_dict()
     for name, part in frame.groupby("g"):
         found = group(result, name)
@@ -64,21 +96,37 @@ def test_many_classes():
         assert [values(c)["precision"] for c in found["classes"]] == near(list(precision), 1e-9)
         assert [values(c)["recall"] for c in found["classes"]] == near(list(recall), 1e-9)
         quarters = [[c["counts"][k] for k in ("tn", "fp", "fn", "tp")] for c in found["classes"]]
-        assert quarters == sklearn.multilabel_confusion_matrix(part["s"], part["p"]).reshape(6, 4).tolist()
+        assert (
+            quarters
+            == sklearn.multilabel_confusion_matrix(part["s"], part["p"]).reshape(6, 4).tolist()
+        )
 
 
 def test_regression():
     frame = scored(0).assign(p=lambda f: f["x"] + f["w"] * (f["s"] - 2))
-    plain, weighted = (evenhand.audit(frame, "g", "x", prediction="p", regression=True, weight=w).to_dict() for w in (None, "w"))
+    plain, weighted = (
+        evenhand.audit(frame, "g", "x", prediction="p", regression=True, weight=w).to_dict()
+        for w in (None, "w")
+    )
     for name, part in frame.groupby("g"):
         for result, weights in [(plain, None), (weighted, part["w"])]:
-            assert values(group(result, name))["mae"] == near(sklearn.mean_absolute_error(part["x"], part["p"], sample_weight=weights), 1e-9)
-            assert values(group(result, name))["rmse"] == near(sklearn.root_mean_squared_error(part["x"], part["p"], sample_weight=weights), 1e-9)
-        assert interval(group(plain, name), "mean_error") == near(DescrStatsW(part["p"] - part["x"]).zconfint_mean(), 1e-9)
+            assert values(group(result, name))["mae"] == near(
+                sklearn.mean_absolute_error(part["x"], part["p"], sample_weight=weights), 1e-9
+            )
+            assert values(group(result, name))["rmse"] == near(
+                sklearn.root_mean_squared_error(part["x"], part["p"], sample_weight=weights), 1e-9
+            )
+        assert interval(group(plain, name), "mean_error") == near(
+            DescrStatsW(part["p"] - part["x"]).zconfint_mean(), 1e-9
+        )
         sides = [(side["p"] - side["x"]).abs() for side in (part, frame.drop(part.index))]
-        stretch = np.exp(stats.norm.ppf(0.975) * np.hypot(*(side.sem() / side.mean() for side in sides)))
+        stretch = np.exp(
+            stats.norm.ppf(0.975) * np.hypot(*(side.sem() / side.mean() for side in sides))
+        )
         ratio = sides[0].mean() / sides[1].mean()
-        assert interval(group(plain, name), "mae_ratio") == near((ratio / stretch, ratio * stretch), 1e-9)
+        assert interval(group(plain, name), "mae_ratio") == near(
+            (ratio / stretch, ratio * stretch), 1e-9
+        )
 
 
 def verdicts(rate, low_group=None, with_model=False, runs=400):
@@ -87,8 +135,19 @@ def verdicts(rate, low_group=None, with_model=False, runs=400):
     for _ in range(runs):
         race = rng.choice(6, size=2000, p=[0.55, 0.25, 0.11, 0.05, 0.03, 0.01])
         label = rng.random(2000) < np.where(race == low_group, 0.25, rate)
-        frame = pd.DataFrame({"sex": rng.integers(2, size=2000), "race": race, "y": label, "p": label ^ (rng.random(2000) < 0.2)})
-        seen[evenhand.audit(frame, ["sex", "race"], "y", True, prediction="p" if with_model else None).verdict] += 1 / runs
+        frame = pd.DataFrame(
+            {
+                "sex": rng.integers(2, size=2000),
+                "race": race,
+                "y": label,
+                "p": label ^ (rng.random(2000) < 0.2),
+            }
+        )
+        seen[
+            evenhand.audit(
+                frame, ["sex", "race"], "y", True, prediction="p" if with_model else None
+            ).verdict
+        ] += 1 / runs
     return seen
 
 

@@ -60,7 +60,11 @@ class _Request:
         values = label.positive_label_values
         if not values:
             raise ValueError("Positive label values or thresholds are empty for Label column")
-        if prediction and prediction.positive_label_values and prediction.positive_label_values != values:
+        if (
+            prediction
+            and prediction.positive_label_values
+            and prediction.positive_label_values != values
+        ):
             raise ValueError("the predicted label's positive values must be empty or the label's")
         self._frame = frame
         self._names: list[str] = []
@@ -100,15 +104,23 @@ def _by_facet(
         raise ValueError(f"Facet column {facet.name} is not present in the dataset")
     series, values = frame[facet.name], list(facet.sensitive_values or [])
     position = request.add(facet.name, series)
-    request.config["facet"] = [{"name_or_index": position, "value_or_threshold": _config_values(series, values)}]
+    request.config["facet"] = [
+        {"name_or_index": position, "value_or_threshold": _config_values(series, values)}
+    ]
     (entries,) = request.run(part, methods)["facets"].values()
     if values:
         (entry,) = entries
         is_interval = entry["value_or_threshold"].startswith("(") and len(values) == 1
-        return [entry if is_interval else {**entry, "value_or_threshold": ",".join(map(str, values))}]
+        return [
+            entry if is_interval else {**entry, "value_or_threshold": ",".join(map(str, values))}
+        ]
     by_value = {entry["value_or_threshold"]: entry for entry in entries}
     printed = _as_printed(series).items()
-    known = [{**by_value.pop(ours), "value_or_threshold": theirs} for ours, theirs in printed if ours in by_value]
+    known = [
+        {**by_value.pop(ours), "value_or_threshold": theirs}
+        for ours, theirs in printed
+        if ours in by_value
+    ]
     return known + list(by_value.values())
 
 
@@ -154,13 +166,17 @@ def bias_basic_stats(
     return _by_facet(df, request, facet_column, "basic_stats")
 
 
-def model_performance_report(df: Any, label_column: LabelColumn, predicted_label_column: LabelColumn) -> dict[str, Any]:
+def model_performance_report(
+    df: Any, label_column: LabelColumn, predicted_label_column: LabelColumn
+) -> dict[str, Any]:
     """The model's rates and confusion matrices over all rows."""
     report = _Request(df, label_column, predicted_label_column).run("model_performance")
     if "confusion_matrix" in report:
         printed = _as_printed(label_column.series)
         report["confusion_matrix"] = {
-            printed.get(actual, actual): {printed.get(name, name): count for name, count in row.items()}
+            printed.get(actual, actual): {
+                printed.get(name, name): count for name, count in row.items()
+            }
             for actual, row in report["confusion_matrix"].items()
         }
     return {**report, "label": label_column.name}
