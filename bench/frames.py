@@ -148,7 +148,7 @@ def against_fairlearn() -> Iterator[Result]:
     rows = SIZES[1]
     path = data.csv("scored", data.scored, rows)
     frame = pd.read_csv(path, usecols=["sex", "income", "score"], engine="pyarrow")
-    job = {
+    job: dict[str, Any] = {
         "facet": ["sex"],
         "label": "income",
         "positive": ">50K",

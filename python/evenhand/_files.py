@@ -23,9 +23,16 @@ class Parquet(ArrowDataset):
 
         self._plain = ds.dataset(path, format="parquet", partitioning="hive")
         # Text that stays in Parquet's dictionaries is never decoded row by row.
-        texts = [field.name for field in self._plain.schema if "string" in str(field.type)]
-        coded = ds.ParquetFileFormat(dictionary_columns=texts)
+        texts = {field.name for field in self._plain.schema if "string" in str(field.type)}
+        coded = ds.ParquetFileFormat(dictionary_columns=texts - self._delta_encoded())
         super().__init__(ds.dataset(path, format=coded, partitioning="hive"))
+
+    def _delta_encoded(self) -> set[str]:
+        """The columns that pyarrow cannot read as dictionaries."""
+        footers = [file.metadata for file in self._plain.get_fragments()]
+        groups = [footer.row_group(i) for footer in footers for i in range(footer.num_row_groups)]
+        chunks = (group.column(i) for group in groups for i in range(group.num_columns))
+        return {chunk.path_in_schema for chunk in chunks if "DELTA" in "".join(chunk.encodings)}
 
     def in_memory(self) -> Frame:
         return ArrowFrame(self._plain.to_table())

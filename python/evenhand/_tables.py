@@ -18,8 +18,8 @@ class Table:
         """Just these columns, as something with ``__arrow_c_stream__``."""
         raise NotImplementedError
 
-    def stream(self, positions: memoryview) -> object:
-        """What the extension calls."""
+    def stream(self, positions: Any) -> object:
+        """What the extension calls, with a memoryview of C sizes."""
         return self.select(positions.cast("N").tolist()).__arrow_c_stream__()
 
     def in_memory(self) -> "Frame":
@@ -119,7 +119,9 @@ class PandasFrame(SeriesList, Frame):
             frame = frame.reset_index(drop=True)
         for position, values in changed.items():
             series = values.to_pandas(integer_object_nulls=True)
-            frame.isetitem(position, series.astype(self.data.dtypes.iloc[position]).array)
+            frame.isetitem(
+                position, series.astype(self.data.dtypes.iloc[position]).set_axis(frame.index)
+            )
         return PandasFrame(
             frame.assign(**{name: values.to_numpy() for name, values in added.items()})
         )

@@ -1,5 +1,7 @@
 #include "bridge.h"
 
+#include <string.h>
+
 /* Arrow's stream struct: four functions and a pointer. Moving one clears its fourth, `release`. */
 typedef struct StreamBits {
     void *words[5];

@@ -24,14 +24,32 @@ json_t *eh_json_root(Arena *arena) {
     return *slot;
 }
 
+/* When memory runs out, Jansson can drop a character and carry on. Feeding it byte by byte lets us
+ * see that in errno before it is overwritten. */
+typedef struct Feed {
+    Span rest;
+    bool out_of_memory;
+} Feed;
+
+static size_t feed_byte(void *buffer, size_t room, void *context) {
+    Feed *feed = context;
+    feed->out_of_memory |= errno == ENOMEM;
+    if (feed->out_of_memory || !feed->rest.size || !room)
+        return 0;
+    *(char *)buffer = *feed->rest.data++;
+    feed->rest.size--;
+    return 1;
+}
+
 json_t *eh_json_parse(Arena *arena, Span text, const char *name) {
     if (eh_starts_with(text, "\ufeff"))
         text = (Span){text.data + 3, text.size - 3};
     json_t **slot = eh_json_slot(arena);
     json_error_t error;
     errno = 0;
-    *slot = json_loadb(text.data, text.size, JSON_REJECT_DUPLICATES, &error);
-    if (errno == ENOMEM) /* Jansson can drop a character and carry on when memory runs out */
+    Feed feed = {text, false};
+    *slot = json_load_callback(feed_byte, &feed, JSON_REJECT_DUPLICATES, &error);
+    if (feed.out_of_memory || errno == ENOMEM)
         eh_fail_memory();
     if (!*slot)
         eh_fail(EH_ERROR_INPUT, "%s, line %d, column %d: this is not valid JSON in UTF-8: %s", name,

@@ -231,12 +231,12 @@ def test_rose_follows_each_cells_own_spread(shrink):
 
 def test_smote_rows_lie_between_near_neighbours():
     rng = random.Random(0)
-    rows = [(f"id{i}", round(rng.gauss(0, 1), 6), round(rng.gauss(0, 1000), 3)) for i in range(60)]
-    scales = [statistics.stdev(row[i] for row in rows) for i in (1, 2)]
-    points = [complex(row[1] / scales[0], row[2] / scales[1]) for row in rows]
+    rows = [(round(rng.gauss(0, 1), 6), round(rng.gauss(0, 1000), 3)) for _ in range(60)]
+    scales = [statistics.stdev(row[i] for row in rows) for i in (0, 1)]
+    points = [complex(row[0] / scales[0], row[1] / scales[1]) for row in rows]
     segments = [(a, b) for a in points for b in sorted(points, key=lambda b: abs(a - b))[1:4]]  # noqa: B023
     steps = []
-    for row in grow("id,u,v", rows, 10, "--method smote --neighbours 3 --keep id"):
+    for row in grow("u,v", rows, 10, "--method smote --neighbours 3"):
         new, parent = (
             complex(float(row["u"]) / scales[0], float(row["v"]) / scales[1]),
             points[int(row["evenhand_parent"]) - 1],

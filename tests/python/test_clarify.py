@@ -27,6 +27,7 @@ def frame_of(seed, count=300):
             "number": number,
             "class": pd.Categorical(np.array(["low", "mid", "high"])[number]),
             "amount": rng.normal(size=count),
+            "noise": rng.normal(size=count),  # so that no neighbours tie, which sklearn leaves open
         }
     )
     predictions = {
@@ -66,7 +67,7 @@ PAIRS = [(f, label) for f in FACETS for label in LABELS if f[0] != label[0]]
 def test_bias_reports(seed, pair):
     frame, predictions = frame_of(seed)
     (facet_name, sensitive), (label, positive) = pair
-    numbers = frame[list(dict.fromkeys([facet_name, label, "height", "age", "amount"]))]
+    numbers = frame[list(dict.fromkeys([facet_name, label, "height", "age", "amount", "noise"]))]
 
     def arguments(library, stage):
         return (

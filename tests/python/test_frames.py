@@ -141,7 +141,7 @@ TYPED = [
         (pa.dictionary(index, pa.string()), ["a", "bb", "c"], str)
         for index in (pa.int8(), pa.uint16(), pa.int32(), pa.int64())
     ),
-    (pa.dictionary(pa.int32(), pa.int64()), [5, 7], str),
+    (pa.dictionary(pa.int32(), pa.int64()), [-5, 7], str),
 ]
 
 

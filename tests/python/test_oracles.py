@@ -75,7 +75,7 @@ def test_intervals_and_fishers_test(seed):
     )
     assert interval(found, "di") == near(
         proportion.confint_proportions_2indep(
-            d, n_d, a, n_a, method="score", compare="ratio", correction=False
+            *map(float, (d, n_d, a, n_a)), method="score", compare="ratio", correction=False
         ),
         1e-9,
     )

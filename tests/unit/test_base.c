@@ -77,7 +77,7 @@ TEST(keys_that_collide_under_a_weak_hash_spread_out) {
         Interner interner = eh_interner(arena);
         for (int pass = 0; pass < 2; pass++)
             for (uint32_t i = 0; i < 1U << pairs; i++) {
-                char key[32];
+                char key[64];
                 for (size_t bit = 0; bit < pairs; bit++)
                     memcpy(key + 2 * bit, i >> bit & 1 ? "Aa" : "BB", 2);
                 assert_int_equal(eh_intern(&interner, (Span){key, 2 * pairs}), i);
