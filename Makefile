@@ -68,7 +68,7 @@ test-coverage: $(VENV)/installed
 	@find build/coverage -name '*.gcda' -delete
 	$(call unit_tests,build/coverage)
 	EVENHAND_BUILD=$(CURDIR)/build/coverage PYTHONPATH=$(CURDIR)/build/coverage/site \
-		$(PYTEST) tests/cli tests/python/test_frames.py tests/python/test_api.py
+		$(PYTEST) tests/cli $(addprefix tests/python/test_,frames.py api.py clarify.py)
 	$(BIN)/gcovr build/coverage --txt build/coverage/branches.txt
 
 test-fuzz: $(VENV)/installed

@@ -6,7 +6,8 @@
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     static const char *const METHODS[] = {"bootstrap", "smote", "rose", "undersample", "reweigh"};
     static const char *const TARGETS[] = {"outcomes", "groups", "both", "labels"};
-    if (size < 2)
+    /* Messages quote the data, which must not imitate the two that are looked for below. */
+    if (size < 2 || memmem(data, size, "/dev/null", 9) || memmem(data, size, "changed while", 13))
         return 0;
     eh_options *options = eh_options_new();
     set_options(options, (const char *[]){"facet", "g", "label", "y", "min-group", "0", "threads",

@@ -1,6 +1,8 @@
 /* evenhand._native: the library's jobs and its command line. _native.pyi has the signatures. */
 #include "bridge.h"
 
+#include <string.h>
+
 static const char REPORT[] = "evenhand.report";
 
 static PyObject *raise_error(const eh_error *error) {

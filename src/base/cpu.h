@@ -11,7 +11,11 @@ bool eh_isa_available(Isa isa);
 Isa eh_best_isa(void);
 
 /* For a function that is specialised by its constant arguments. */
+#ifdef __OPTIMIZE__
 #define EH_INLINE static inline __attribute__((always_inline))
+#else
+#define EH_INLINE static inline
+#endif
 
 #ifndef EH_ISA
 

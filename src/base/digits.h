@@ -76,7 +76,7 @@ static inline size_t eh_read_digits(const char *start, const char *end, char poi
 static inline uint64_t eh_digits_value(const Digits *digits) {
     const uint32_t *eights = digits->eights;
     uint64_t value = (eights[1] * 100000000ULL + eights[2]) * 100000000 + eights[3];
-    return (eights[0] != 0) | (eights[1] >= 100) ? EH_TOO_MANY_DIGITS : value;
+    return ((eights[0] != 0) | (eights[1] >= 100)) ? EH_TOO_MANY_DIGITS : value;
 }
 
 #else

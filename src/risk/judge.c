@@ -95,7 +95,8 @@ static const Group *hardest_peer(const Judge *judge, Peers peers, const Group *g
     Proportion own = proportion_of(judge->rule, group);
     const Group *hardest = NULL;
     int worst = 0;
-    for (const Peer *peer = peers.items; peer < peers.items + peers.count && own.size > 0; peer++) {
+    for (size_t i = 0; i < peers.count && own.size > 0; i++) {
+        const Peer *peer = &peers.items[i];
         if (own.rate >= judge->rule->min * peer->proportion.rate || peer->group == group)
             break;
         int severity = eh_ratio_score(own, peer->proportion, judge->rule->min) < -judge->z ? 2

@@ -7,7 +7,9 @@ void eh_moments_add(Moments *to, const Moments *more) {
     for (int q = 0; q < QUANTITIES; q++) { /* Chan, Golub and LeVeque (1979) */
         double gap = more->mean[q] - to->mean[q];
         to->scatter[q] += more->scatter[q] + gap * gap * to->weight * share;
-        to->mean[q] = to->mean[q] * (to->weight / weight) + more->mean[q] * share;
+        /* Stepping from the heavier side loses least to rounding. */
+        to->mean[q] =
+            share > 0.5 ? more->mean[q] - gap * (to->weight / weight) : to->mean[q] + gap * share;
     }
     to->weight = weight;
 }

@@ -68,7 +68,8 @@ static bool is_commoner(const Occurrence *a, const Occurrence *b) {
 static void add_occurrences(Variable *variable, const Occurrence *all, size_t count) {
     Arena *arena = variable->arena;
     const Occurrence **commonest = EH_NEW(arena, const Occurrence *, count);
-    for (const Occurrence *seen = all; seen < all + count; seen++) {
+    for (size_t i = 0; i < count; i++) {
+        const Occurrence *seen = &all[i];
         uint32_t id = *seen->category = add_category(variable, seen->text);
         Category *category = &variable->categories[id];
         if (commonest[id] && !category->spellings.count)

@@ -13,6 +13,7 @@ import pytest
 from support import (
     PEOPLE,
     ROOT,
+    near,
     output,
     people,
     refusal,
@@ -133,8 +134,8 @@ def test_csv_has_a_row_for_each_measure_in_the_json():
     result = report(LINES["regression"])
     owners = [result, *result["facets"], *(g for f in result["facets"] for g in f["groups"])]
     rows = list(csv.DictReader(output(f"{LINES['regression']} --format csv").splitlines()))
-    assert sorted(float(row["value"]) for row in rows) == sorted(
-        v for owner in owners for v in values(owner).values()
+    assert sorted(float(row["value"]) for row in rows) == near(
+        sorted(v for owner in owners for v in values(owner).values())
     )
 
 

@@ -137,7 +137,7 @@ def test_regression_near_a_billion():
     )
     low, high = interval(group(result, "d"), "mean_label")
     assert (found["mean_label"], high - low) == (
-        1e9 + 0.5,
+        near(1e9 + 0.5, 1e-15),
         near(2 * 1.959964 * 0.5 / math.sqrt(19_999), 1e-6),
     )
     assert result["verdict"] == "fail" and result["rows"]["dropped"] == {

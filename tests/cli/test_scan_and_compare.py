@@ -216,3 +216,39 @@ def test_compare_says_what_is_not_comparable():
 def test_a_damaged_report(edit, said):
     Path("a.json").write_text(json.dumps({**audit(labelled(a="y n")), **edit}))
     assert said in refusal("compare a.json a.json")
+
+
+@pytest.mark.parametrize(
+    "place, value",
+    [
+        ("schema", 0),
+        ("verdict", "fine"),
+        ("verdict", None),
+        ("facets", {}),
+        ("facets/0/columns", []),
+        ("facets/0/columns", [1]),
+        ("facets/0/measures", []),
+        ("facets/0/groups", None),
+        ("facets/0/groups/0/values", "a"),
+        ("facets/0/groups/0/values", ["a", "b"]),
+        ("facets/0/groups/0/n", "many"),
+        ("facets/0/groups/0/n", True),
+        ("facets/0/groups/0/measures/dpl", {}),
+    ],
+)
+def test_a_damaged_report_is_refused_by_part(place, value):
+    saved = owner = audit(labelled(a="y n", b="y y"))
+    *path, last = place.split("/")
+    for key in path:
+        owner = owner[int(key) if key.isdigit() else key]
+    owner[last] = value
+    Path("saved.json").write_text(json.dumps(saved))
+    assert f'"{last}" is missing or malformed' in refusal("compare saved.json saved.json")
+
+
+def test_saved_reports_keep_classes_and_infinities_and_may_have_a_byte_order_mark():
+    saved = audit("g,y,p\na,y,y\na,n,m\na,m,m\nb,y,n\nb,y,y\n", f"{JOB} --prediction p")
+    Path("saved.json").write_text(json.dumps(saved), encoding="utf-8-sig")
+    changes = report("compare saved.json saved.json")["changes"]
+    (kl,) = (c for c in changes if (c["values"], c["measure"]) == (["b"], "kl"))
+    assert kl["before"]["value"] == kl["after"]["value"] == "Infinity"

@@ -150,6 +150,12 @@ TEST(a_job_can_be_cancelled_and_notices_a_shrinking_file) {
     unlink(path);
 }
 
+/* glibc's newlocale leaks its copy of LOCPATH. */
+// NOLINTNEXTLINE(bugprone-reserved-identifier)
+__attribute__((visibility("default"))) const char *__lsan_default_suppressions(void) {
+    return "leak:argz_add_sep";
+}
+
 /* The tests' build makes a locale whose decimal mark is a comma. */
 TEST(the_callers_locale_changes_nothing) {
     locale_t german = newlocale(LC_ALL_MASK, "comma", (locale_t)0);
