@@ -110,10 +110,16 @@ static void note_facet(Arena *arena, Audit *audit, const Facet *facet) {
 
 static void note_one_sided_strata(Arena *arena, Audit *audit, const Facet *facet, int kind) {
     const char *id = kind ? "cddpl" : "cddl", *as_clarify = kind ? "cddpl_clarify" : "cddl_clarify";
-    const Group *group =
-        facet->groups + (facet->groups == facet->reference && facet->group_count > 1);
-    if (!facet->group_count || group->strata[kind].one_sided_strata <= 0 ||
-        isnan(eh_group_value(facet, group, as_clarify).value))
+    const Group *group = NULL; /* the one where they differ most */
+    double widest = -1;
+    for (size_t g = 0; g < facet->group_count; g++) {
+        const Group *other = &facet->groups[g];
+        double theirs = eh_group_value(facet, other, as_clarify).value;
+        double gap = fmax(0, fabs(theirs - eh_group_value(facet, other, id).value));
+        if (other->strata[kind].one_sided_strata > 0 && !isnan(theirs) && gap > widest + 1e-12)
+            group = other, widest = gap;
+    }
+    if (!group)
         return;
     const Conditional *strata = &group->strata[kind];
     eh_strings_format(

@@ -80,6 +80,8 @@ static void visit(const Strata *strata, const Outcomes *own, const Outcomes *bas
         shares[positive] = both[positive] > 0 ? own->weight[kind][positive] / both[positive] : 0;
     *(both[0] > 0 && both[1] > 0 ? &to->sum : &to->one_sided_sum) +=
         (both[0] + both[1]) * (shares[0] - shares[1]);
+    if (both[0] + both[1] > 0)
+        to->excess += both[0] * both[1] / (both[0] + both[1]) * (shares[1] - shares[0]);
 }
 
 void eh_strata_condition(Strata *strata, const uint32_t *cells, size_t count,

@@ -86,31 +86,50 @@ static void describe_classes(const Writer *w, const Group *group) {
     describe_rate(w, group, widest, eh_class_value(w->facet, group, widest, "dpl"));
 }
 
-static void point_out_paradox(const Writer *w) {
+/* The group with the largest disparity that changes sign within strata. A stratum with hardly any
+ * rows of one outcome can turn cddl by itself, so a true reversal must show in the counts too. */
+static const Group *reversed_group(const Writer *w, bool in_counts) {
     const Group *found = NULL;
     double most = 0;
-    for (const Group *group = w->facet->groups; group < w->facet->groups + w->facet->group_count;
-         group++) {
+    for (size_t g = 0; g < w->facet->group_count; g++) {
+        const Group *group = &w->facet->groups[g];
         double overall = eh_group_value(w->facet, group, "dd").value,
                within = eh_group_value(w->facet, group, "cddl").value;
-        double size =
-            fabs(overall) + (overall > 0) * 1e-9; /* of two mirror images, the one worse off */
-        if (overall * within < 0 && fabs(overall) > 1e-12 && fabs(within) > 1e-12 && size > most)
+        /* Of two mirror images, take the one worse off. */
+        double size = fabs(overall) + (overall > 0) * 1e-9;
+        if (overall * within < 0 && fabs(overall) > 1e-12 && fabs(within) > 1e-12 && size > most &&
+            (overall * group->strata[0].excess >= 0) == in_counts)
             found = group, most = size;
     }
-    if (!found)
+    return found;
+}
+
+static void point_out_paradox(const Writer *w) {
+    const Group *reversed = reversed_group(w, true);
+    const Group *group = reversed ? reversed : reversed_group(w, false);
+    if (!group)
         return;
-    double overall = eh_group_value(w->facet, found, "dd").value;
-    const char *note = eh_format(
-        w->arena,
-        "Simpson's paradox: %s rows fare %s overall (dd %s) but %s within each %s on average (cddl "
-        "%s), "
-        "so the overall gap follows from how groups are spread over %s.",
-        name_of(w, found), overall > 0 ? "worse" : "better", eh_say_number(w->arena, overall),
-        overall > 0 ? "better" : "worse", w->audit->settings->strata,
-        eh_say_number(w->arena, eh_group_value(w->facet, found, "cddl").value),
-        w->audit->settings->strata);
-    if (fabs(overall) >= NOTABLE_DISPARITY)
+    double disparity = eh_group_value(w->facet, group, "dd").value;
+    const char *strata = w->audit->settings->strata, *overall = disparity > 0 ? "worse" : "better",
+               *dd = eh_say_number(w->arena, disparity),
+               *cddl = eh_say_number(w->arena, eh_group_value(w->facet, group, "cddl").value);
+    const char *note =
+        reversed
+            ? eh_format(
+                  w->arena,
+                  "Simpson's paradox: %s rows fare %s overall (dd %s) but %s within each %s on "
+                  "average (cddl %s), so the overall gap follows from how groups are spread over "
+                  "%s.",
+                  name_of(w, group), overall, dd, disparity > 0 ? "better" : "worse", strata, cddl,
+                  strata)
+            : eh_format(
+                  w->arena,
+                  "For %s, dd (%s) and cddl (%s) have opposite signs, as in Simpson's paradox. But "
+                  "counted row by row they still fare %s within each %s: cddl leans on values of "
+                  "%s where "
+                  "one outcome is rare.",
+                  name_of(w, group), dd, cddl, overall, strata, strata);
+    if (reversed && fabs(disparity) >= NOTABLE_DISPARITY)
         eh_strings_add(w->arena, &w->audit->summary, note);
     eh_strings_add(w->arena, &w->audit->notes, note);
 }

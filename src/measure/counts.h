@@ -54,6 +54,7 @@ typedef struct Conditional {
     double sum, weight, two_sided_strata;   /* over the strata that hold both outcomes */
     double one_sided_sum, one_sided_weight; /* over the others, with 0/0 as 0 */
     double one_sided_strata, one_sided_rows;
+    double excess; /* its positives beyond what the rates of its strata predict */
 } Conditional;
 
 /* The rates whose range over a facet's groups is reported. */

@@ -293,3 +293,13 @@ def test_counts_past_32_bits_are_exact():
     assert group(result, "a")["measures"]["dpl"]["p_value"] == near(
         math.erfc(z / math.sqrt(2)), 1e-5
     )
+
+
+def test_one_rare_outcome_does_not_make_a_paradox():
+    # In t, d has 10% against 50%. In s, it has the only positive, which turns its cddl negative.
+    rows = [("d", "s", "y", 1), ("d", "s", "n", 9), ("a", "s", "n", 990)]
+    rows += [("d", "t", "y", 10), ("d", "t", "n", 90), ("a", "t", "y", 450), ("a", "t", "n", 450)]
+    result = audit(table("g,s,y,n", rows), f"{JOB} --strata s --count n")
+    assert values(group(result, "d"))["cddl"] < 0 < values(group(result, "d"))["dd"]
+    assert "still fare worse within each s" in notes(result)
+    assert "Simpson's paradox:" not in notes(result)
