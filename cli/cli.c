@@ -189,8 +189,8 @@ int eh_main(int argc, char **argv, const eh_host *host) {
     }
     signal(SIGPIPE, SIG_IGN); /* so that a gate's exit status survives a closed pipe */
     signal(SIGXFSZ, SIG_IGN);
-    Invocation call = {find_command(argv[1]), host, eh_options_new(),
-                       calloc((size_t)argc, sizeof(eh_input)),
+    eh_input *inputs = calloc((size_t)argc, sizeof *inputs);
+    Invocation call = {find_command(argv[1]), host, eh_options_new(), inputs,
                        .error = {.message = "out of memory"}};
     int status = !call.options || !call.inputs ? EXIT_ERROR
                  : call.command                ? run_command(&call, argc, argv)
@@ -198,6 +198,6 @@ int eh_main(int argc, char **argv, const eh_host *host) {
     if (status == EXIT_ERROR)
         fprintf(stderr, "evenhand: %s\n", call.error.message);
     eh_options_free(call.options);
-    free(call.inputs);
+    free(inputs);
     return status;
 }

@@ -4,6 +4,8 @@
 
 #include "evenhand.h"
 
+#include <assert.h>
+
 #define EH_PRINTF(at, first) __attribute__((format(printf, at, first)))
 
 /* Runs `work` in the C locale. Returns false, with `error` filled, if it failed. */

@@ -39,7 +39,7 @@ static Strings distinct_names(Arena *arena, Strings raw, Interner *keys, Strings
         uint32_t first = eh_intern(keys, eh_span(eh_fold(arena, base)));
         for (uint32_t id = first; id != i; id = eh_intern(keys, eh_span(eh_fold(arena, name))))
             name = eh_format(arena, "%s.%zu", base, ++repeats[first]);
-        if (first != i && repeats[first] == 1)
+        if (first < names.count && repeats[first] == 1)
             eh_strings_add(arena, repeated, names.items[first]);
         eh_strings_add(arena, &names, name);
     }

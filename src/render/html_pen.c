@@ -100,6 +100,7 @@ static void open_cell(Page *page, const char *tag, const Heading *column) {
 }
 
 static void put_grid(Page *page, const Grid *grid) {
+    assert(grid->width > 0);
     eh_text_add(page->out, "<figure><div class=\"scroll\"><table>\n<thead><tr>");
     for (size_t c = 0; c < grid->width; c++) {
         open_cell(page, "th scope=\"col\"", &grid->headings[c]);

@@ -204,6 +204,7 @@ static void put_row(Page *page, const Grid *grid, const size_t *widths, const ch
 }
 
 static void put_grid(Page *page, const Grid *grid) {
+    assert(grid->width > 0);
     Arena *arena = page->arena;
     const char **texts = EH_NEW(arena, const char *, grid->width + grid->cell_count);
     size_t *widths = EH_NEW(arena, size_t, grid->width);

@@ -160,7 +160,7 @@ static void bind_facets(Arena *arena, Rule *rule, const Audit *audit, const char
     rule->facets = (Strings){0};
     for (size_t i = 0; i < given.count; i++) {
         size_t d = eh_strings_find(keys, eh_fold(arena, given.items[i]));
-        if (d == keys.count)
+        if (d >= names.count)
             eh_fail(EH_ERROR_USAGE, "%s: %s is not a facet of this audit; %s", where,
                     eh_say_value(arena, given.items[i]),
                     eh_say_choices(arena, given.items[i], names, "facets"));

@@ -230,6 +230,7 @@ void eh_find_proxies(Arena *arena, Scan *scan, Dataset *dataset,
     for (size_t s = 0; s < count; s++)
         crossing.sensitive[s] =
             plan_bins(scratch, sensitive[s]->profile, MOST_GROUPS, &crossing.all_groups);
+    assert(crossing.all_groups > 0 && scan->column_count > 0);
     size_t room = TABLE_CELLS / (crossing.all_groups * scan->column_count), with_missing = 0;
     for (size_t c = 0; c < scan->column_count; c++) {
         const ColumnProfile *column = scan->columns[c].profile;

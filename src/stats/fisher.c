@@ -44,8 +44,8 @@ double eh_fisher(double a, double b, double c, double d) {
     mode = fmin(fmax(mode, fmax(0, a - d)), fmin(m.row, m.column));
     double observed = MODE_WEIGHT;
     int direction = a > mode ? 1 : -1;
-    for (double x = mode; x != a; x += direction)
-        if ((observed *= step(m, x, direction)) < 1e-60)
+    for (long long x = (long long)mode; x != (long long)a; x += direction)
+        if ((observed *= step(m, (double)x, direction)) < 1e-60)
             return 0;
     double limit = observed * (1 + 1e-10); /* equal probabilities differ by rounding */
     double all = MODE_WEIGHT, tail = MODE_WEIGHT <= limit ? MODE_WEIGHT : 0;

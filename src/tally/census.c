@@ -108,6 +108,7 @@ static void fold_cells(Census *census, Tally *tally) {
     cells->width = census->design->categorical_count;
     size_t radixes[EH_MOST_DIMENSIONS];
     for (size_t d = 0; d < cells->width; d++) {
+        assert(census->variables[d]);
         radixes[d] = (size_t)census->variables[d]->count + 1;
         for (size_t cell = 0; cell < cells->count; cell++)
             cells->codes[d][cell] = census->of_spelling[d][cells->codes[d][cell]];
@@ -141,7 +142,7 @@ Census *eh_census(Arena *arena, Tally *tally, const char *name) {
     const Design *design = tally->design;
     Census *census = EH_NEW(arena, Census, 1);
     *census = (Census){.arena = arena, .design = design, .tally = tally};
-    double *rows[EH_MOST_DIMENSIONS] = {0};
+    double **rows = EH_NEW(arena, double *, design->count);
     for (size_t d = 0; d < design->count; d++)
         rows[d] = EH_NEW(arena, double, tally->spellings[d].count);
     sift_cells(census, tally, rows);

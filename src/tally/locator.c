@@ -92,20 +92,20 @@ static void refresh_index(Locator *locator) {
     }
 }
 
-static uint32_t add_cell(Locator *locator, const uint32_t *const *codes, size_t row) {
+static uint32_t add_cell(Locator *locator, size_t row) {
     size_t width = locator->design->count, cell = locator->cell_count++;
     EH_RESERVE(locator->arena, locator->cell_codes, locator->cell_count * width);
     for (size_t d = 0; d < width; d++)
-        locator->cell_codes[cell * width + d] = codes[d][row];
+        locator->cell_codes[cell * width + d] = locator->codes[d][row];
     return (uint32_t)cell;
 }
 
-static void locate_dense(Locator *locator, const uint32_t *const *codes, size_t from, size_t to) {
+static void locate_dense(Locator *locator, size_t from, size_t to) {
     uint32_t keys[BLOCK], *dense = locator->dense, *ids = locator->ids + from;
     size_t count = to - from;
     memset(keys, 0, count * sizeof *keys);
     for (size_t d = 0; d < locator->design->count; d++) {
-        const uint32_t *column = codes[d] + from;
+        const uint32_t *column = locator->codes[d] + from;
         unsigned shift = locator->fields[d].shift;
         if (locator->fields[d].bits)
             for (size_t i = 0; i < count; i++)
@@ -114,39 +114,37 @@ static void locate_dense(Locator *locator, const uint32_t *const *codes, size_t 
     for (size_t i = 0; i < count; i++) {
         uint32_t cell = dense[keys[i]];
         if (__builtin_expect(!cell, 0))
-            cell = dense[keys[i]] = add_cell(locator, codes, from + i) + 1;
+            cell = dense[keys[i]] = add_cell(locator, from + i) + 1;
         ids[i] = cell - 1;
     }
 }
 
-static void locate_sparse(Locator *locator, const uint32_t *const *codes, size_t from, size_t to) {
+static void locate_sparse(Locator *locator, size_t from, size_t to) {
     size_t words = locator->words, count = to - from;
     uint64_t *keys = EH_RESERVE(locator->arena, locator->keys, count * words + 1);
     memset(keys, 0, (count * words + 1) * sizeof *keys);
     for (size_t d = 0; d < locator->design->count; d++) {
         KeyField field = locator->fields[d];
         for (size_t i = 0; i < count; i++)
-            keys[i * words + field.word] |= (uint64_t)codes[d][from + i] << field.shift;
+            keys[i * words + field.word] |= (uint64_t)locator->codes[d][from + i] << field.shift;
     }
     for (size_t i = 0; i < count; i++) {
         Span key = {(const char *)(keys + i * words), words * sizeof *keys};
         uint32_t cell = eh_find_padded(&locator->sparse, locator->sparse.slots, key);
         if (cell == EH_NONE) {
             eh_intern(&locator->sparse, key);
-            cell = add_cell(locator, codes, from + i);
+            cell = add_cell(locator, from + i);
         }
         locator->ids[from + i] = cell;
     }
 }
 
 void eh_locate(Locator *locator, size_t rows) {
-    const uint32_t *codes[EH_MOST_DIMENSIONS] = {0};
     for (size_t d = 0; d < locator->design->count; d++)
-        codes[d] = batch_codes(locator, d, rows);
+        locator->codes[d] = batch_codes(locator, d, rows);
     locator->rows_seen += rows;
     refresh_index(locator);
     EH_RESERVE(locator->arena, locator->ids, rows);
     for (size_t from = 0; from < rows; from += BLOCK)
-        (locator->dense ? locate_dense : locate_sparse)(locator, codes, from,
-                                                        EH_MIN(from + BLOCK, rows));
+        (locator->dense ? locate_dense : locate_sparse)(locator, from, EH_MIN(from + BLOCK, rows));
 }

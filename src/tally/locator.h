@@ -21,6 +21,7 @@ typedef struct Locator {
     uint32_t *dense; /* key to cell + 1, while keys are small; else NULL */
     Interner sparse;
     uint64_t rows_seen, *keys;
+    const uint32_t *codes[EH_MOST_DIMENSIONS]; /* per row of the last batch */
     uint32_t *sides[EH_MOST_DIMENSIONS];
 } Locator;
 

@@ -275,6 +275,7 @@ Variable *eh_variable(Arena *arena, const Settings *settings, const Dimension *d
     *variable =
         (Variable){arena, dimension, settings, .reference = EH_NONE, .keys = eh_interner(arena)};
     variable->categories = EH_NEW(arena, Category, 1);
+    variable->of_key = EH_NEW(arena, uint32_t, 1);
     variable->merges_numbers =
         dimension->role >= LABEL || needs_number_merging(variable, occurrences, count);
     add_occurrences(variable, occurrences, count);

@@ -79,7 +79,7 @@ TEST(keys_that_collide_under_a_weak_hash_spread_out) {
             for (uint32_t i = 0; i < 1U << pairs; i++) {
                 char key[64];
                 for (size_t bit = 0; bit < pairs; bit++)
-                    memcpy(key + 2 * bit, i >> bit & 1 ? "Aa" : "BB", 2);
+                    memcpy(key + 2 * bit, i >> bit & 1 ? "Aa" : "BB", sizeof "Aa");
                 assert_int_equal(eh_intern(&interner, (Span){key, 2 * pairs}), i);
             }
         assert_in_range(longest_run(&interner), 1, 200);
