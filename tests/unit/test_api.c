@@ -133,7 +133,8 @@ static bool truncate_file(void *path, double done) {
 
 TEST(a_job_can_be_cancelled_and_notices_a_shrinking_file) {
     eh_input input = sample(arena, 50000);
-    eh_options *options = options_of(arena, JOB);
+    /* A second thread could read it all before the first is ever asked. */
+    eh_options *options = options_of(arena, "facet g threads 1");
     eh_report *report;
     eh_error error;
     eh_options_watch(options, cancel, NULL);
