@@ -81,9 +81,11 @@ fuzz:
 
 test-arm64: $(VENV)/installed
 	tools/install-packages arm64
+	tools/fetch-arm64
 	@$(call build,arm64,build/arm64)
 	$(call unit_tests,build/arm64) -E faults
-	EVENHAND_BUILD=$(CURDIR)/build/arm64 EVENHAND_EMULATOR=qemu-aarch64 $(PYTEST) tests/cli
+	EVENHAND_BUILD=$(CURDIR)/build/arm64 \
+		EVENHAND_EMULATOR='qemu-aarch64 -L $(CURDIR)/build/arm64/root' $(PYTEST) tests/cli
 
 bench: $(VENV)/installed
 	$(BIN)/pip install -q --upgrade --group peers

@@ -39,6 +39,13 @@ def _may_read_again(options: dict[str, Any]) -> type[Table] | None:
     return OneShot if any(options.get(name) for name in triggers) else None
 
 
+def _report(handle: object, options: dict[str, Any]) -> Report:
+    report = Report(handle)
+    if options.get("output"):
+        report.save(options["output"], options.get("format"))
+    return report
+
+
 def audit(
     data: Any,
     facets: str | Iterable[str] | None = None,
@@ -52,20 +59,19 @@ def audit(
     """
     flat = flatten({"facets": facets, "label": label, "positive": positive, **options})
     if library_of(data) == "pyspark":
-        return Report(_spark.audit(data, flat))
-    return Report(_native.run("audit", _inputs(data, _may_read_again(options)), flat))
+        return _report(_spark.audit(data, flat), options)
+    return _report(_native.run("audit", _inputs(data, _may_read_again(options)), flat), options)
 
 
 def scan(data: Any, **options: Any) -> Report:
     """Profiles every column, and names the likely sensitive ones and their proxies."""
-    return Report(_native.run("scan", _inputs(data, OneShot), flatten(options)))
+    return _report(_native.run("scan", _inputs(data, OneShot), flatten(options)), options)
 
 
 def compare(before: Any, after: Any, **options: Any) -> Report:
     """Says what changed between two datasets, reports or saved JSON reports."""
-    return Report(
-        _native.run("compare", _inputs([before, after], _may_read_again(options)), flatten(options))
-    )
+    inputs = _inputs([before, after], _may_read_again(options))
+    return _report(_native.run("compare", inputs, flatten(options)), options)
 
 
 class Rebalanced(Report):

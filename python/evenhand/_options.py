@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 Options = list[tuple[str, bytes]]
+_COLUMN_OPTIONS = ("label", "prediction", "strata", "weight", "count")
 
 
 def spell(value: Any) -> str:
@@ -25,6 +26,8 @@ def _values(name: str, value: Any) -> list[str]:
         if name in ("policy", "config", "clarify"):
             return [json.dumps(value)]
         return [f"{key}={text}" for key, item in value.items() for text in _values(name, item)]
+    if name in _COLUMN_OPTIONS and len(getattr(value, "shape", ())) == 1:
+        raise ValueError(f"{name} takes the name of a column of the data, not its values")
     if name in ("bands", "columns"):
         return [",".join(_each(value))]
     return _each(value) or ([""] if name == "missing" else [])

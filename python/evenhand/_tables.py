@@ -70,6 +70,12 @@ class ArrowFrame(Frame):
         return ArrowFrame(table)
 
 
+def _as_text(series: Any) -> Any:
+    import pyarrow as pa
+
+    return pa.array(series.astype(object).map(str, na_action="ignore"), from_pandas=True)
+
+
 def series_to_arrow(series: Any) -> Any:
     import pyarrow as pa
 
@@ -77,7 +83,7 @@ def series_to_arrow(series: Any) -> Any:
         return pa.array(series, from_pandas=True)
     except (pa.ArrowInvalid, pa.ArrowTypeError, pa.ArrowNotImplementedError, OverflowError):
         # Mixed objects read as the text that to_csv would write.
-        return pa.array(series.astype(object).map(str, na_action="ignore"), from_pandas=True)
+        return _as_text(series)
 
 
 class SeriesList(Table):
@@ -95,11 +101,17 @@ class SeriesList(Table):
             self._converted[position] = series_to_arrow(self.series(position))
         return self._converted[position]
 
+    def _readable(self, position: int) -> Any:
+        """Periods, and the intervals that ``cut`` makes, are read by their printed names."""
+        column = self.column(position)
+        is_own_type = "extension<pandas." in str(column.type)
+        return _as_text(self.series(position)) if is_own_type else column
+
     def select(self, positions: list[int]) -> Any:
         import pyarrow as pa
 
         return pa.Table.from_arrays(
-            [self.column(i) for i in positions], [self.names[i] for i in positions]
+            [self._readable(i) for i in positions], [self.names[i] for i in positions]
         )
 
 

@@ -4,6 +4,7 @@
 #include "base/words.h"
 
 enum { MOST_LISTED = 6 };
+static const double SURPRISING = 0.01; /* a p-value */
 
 static void note_missing(Arena *arena, Audit *audit) {
     const Census *census = audit->census;
@@ -14,8 +15,10 @@ static void note_missing(Arena *arena, Audit *audit) {
                           *m->text ? eh_say_value(arena, m->text) : "empty cells", m->column,
                           eh_say_amount(arena, m->rows, "row"));
     if (parts.count)
-        eh_strings_format(arena, &audit->notes, "Taken as missing: %s.",
-                          eh_say_list(arena, parts, MOST_LISTED));
+        eh_strings_format(
+            arena, &audit->notes, "Taken as missing%s: %s.",
+            census->rows_by_fate[INCOMPLETE] > 0 ? ", counting each row's first missing cell" : "",
+            eh_say_list(arena, parts, MOST_LISTED));
     for (size_t f = 0; f < census->design->facet_count; f++) {
         const Facet *facet = &audit->facets[f];
         if (facet->missing > 0)
@@ -23,6 +26,38 @@ static void note_missing(Arena *arena, Audit *audit) {
                               "Left out of %s and its crosses, for want of a value: %s.",
                               facet->columns.items[0], eh_say_amount(arena, facet->missing, "row"));
     }
+}
+
+static double left_out(const Group *group) {
+    return group->no_label + group->no_prediction;
+}
+
+/* Rates are of the rows that remain, so a group that lost more of them may only seem even. */
+static void note_uneven_losses(Arena *arena, Audit *audit, const Facet *facet) {
+    const Group *end = facet->groups + facet->group_count, *worst = NULL;
+    double lost = 0, kept = 0, least_p = SURPRISING / (double)facet->group_count;
+    for (const Group *group = facet->groups; group < end; group++)
+        lost += left_out(group), kept += group->rows;
+    for (const Group *group = facet->groups; group < end; group++) {
+        if (left_out(group) * kept <= lost * group->rows)
+            continue;
+        double p =
+            eh_fisher(left_out(group), group->rows, lost - left_out(group), kept - group->rows);
+        if (p < least_p)
+            worst = group, least_p = p;
+    }
+    if (!worst)
+        return;
+    double own = left_out(worst) + worst->rows;
+    eh_strings_format(arena, &audit->notes,
+                      "%s of %s rows were left out for want of a %s, against %s of the rest. Those "
+                      "that remain may not be typical of the group.",
+                      eh_say_percent(arena, left_out(worst) / own),
+                      eh_group_name(arena, facet, worst),
+                      worst->no_label && worst->no_prediction ? "label or prediction"
+                      : worst->no_label                       ? "label"
+                                                              : "prediction",
+                      eh_say_percent(arena, (lost - left_out(worst)) / (lost + kept - own)));
 }
 
 static void note_merges(Arena *arena, Audit *audit) {
@@ -72,6 +107,15 @@ static void note_outcomes(Arena *arena, Audit *audit) {
                           "No favourable outcome was named, so outcomes are compared class by "
                           "class. Name it with --positive; the classes are %s.",
                           eh_say_values(arena, audit->classes, MOST_LISTED));
+    Strings others = {0};
+    for (size_t k = 0; audit->positives.count && k < audit->classes.count; k++)
+        if (!eh_variable_of(audit->census, LABEL)->categories[k].is_positive)
+            eh_strings_add(arena, &others, audit->classes.items[k]);
+    if (others.count > 1)
+        eh_strings_format(
+            arena, &audit->notes,
+            "Counted as unfavourable: %s. Repeat --positive for any that is favourable.",
+            eh_say_values(arena, others, MOST_LISTED));
     if (eh_audit_has(audit, NEEDS_POSITIVE) && eh_mass_of(all, NEGATIVES).rows <= 0)
         eh_strings_add(arena, &audit->notes,
                        "Every row has the favourable label; check --positive or --label-cut.");
@@ -141,6 +185,8 @@ void eh_write_notes(Arena *arena, Audit *audit) {
         eh_strings_add(arena, &audit->notes,
                        i < earlier.count ? earlier.items[i] : remarks.items[i - earlier.count]);
     note_missing(arena, audit);
+    for (size_t f = 0; f < audit->census->design->facet_count; f++)
+        note_uneven_losses(arena, audit, &audit->facets[f]);
     note_merges(arena, audit);
     note_weights(arena, audit);
     note_outcomes(arena, audit);

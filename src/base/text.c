@@ -75,15 +75,15 @@ const char *eh_text_string(const Text *text) {
 
 enum { SHORT_TEXT = 512 };
 
-/* Formats into `buffer` if the result fits, else into memory from the arena. */
+/* Formats into `buffer` if the result fits, else onto the end of `spill`. */
 EH_PRINTF(3, 0)
-static Span print(Arena *arena, char buffer[SHORT_TEXT], const char *format, va_list arguments) {
+static Span print(Text *spill, char buffer[SHORT_TEXT], const char *format, va_list arguments) {
     va_list again;
     va_copy(again, arguments);
     int size = vsnprintf(buffer, SHORT_TEXT, format, again);
     va_end(again);
     if (size >= SHORT_TEXT) {
-        buffer = EH_NEW(arena, char, (size_t)size + 1);
+        buffer = eh_text_extend(spill, (size_t)size);
         size = vsnprintf(buffer, (size_t)size + 1, format, arguments);
     }
     if (size < 0)
@@ -95,14 +95,15 @@ void eh_text_format(Text *text, const char *format, ...) {
     char buffer[SHORT_TEXT];
     va_list arguments;
     va_start(arguments, format);
-    Span printed = print(text->arena, buffer, format, arguments);
+    Span printed = print(text, buffer, format, arguments);
     va_end(arguments);
-    eh_text_bytes(text, printed.data, printed.size);
+    if (printed.data == buffer)
+        eh_text_bytes(text, printed.data, printed.size);
 }
 
 const char *eh_format_list(Arena *arena, const char *format, va_list arguments) {
     char buffer[SHORT_TEXT];
-    Span printed = print(arena, buffer, format, arguments);
+    Span printed = print(&(Text){.arena = arena}, buffer, format, arguments);
     return eh_copy_bytes(arena, printed.data, printed.size);
 }
 

@@ -75,6 +75,8 @@ static const char *advice_on_number(Span text, NumberStyle style) {
     for (size_t i = 0; i < EH_LENGTH(STYLES); i++)
         if (fits[i] && !(i == 1 && fits[3] && style.point == ','))
             return STYLES[i].advice;
+    if (memchr(text.data, '%', text.size) || memchr(text.data, '$', text.size))
+        return "save the column as plain numbers, without percent or currency signs";
     return "correct the cell, or if it means no value, name it with --missing";
 }
 

@@ -1,5 +1,7 @@
 #include "input/stream.h"
 
+#include "input/read_ahead.h"
+
 #include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -8,12 +10,14 @@ enum {
     CODEC_INPUT = 128 << 10,
     CODEC_LEAST_INPUT = 16 << 10, /* ISA-L must see a gzip member's header in one piece */
     LEAST_PULL = 64,              /* room for any one character */
-    PIPE_SIZE = 1 << 20
+    PIPE_SIZE = 1 << 20,
+    LEAST_BACKGROUND_FILE = 256 << 10
 };
 
 static Stream *new_stream(Arena *arena, const char *name) {
     Stream *stream = EH_NEW(arena, Stream, 1);
-    *stream = (Stream){.arena = arena, .name = name, .ahead = eh_reserve(arena, NULL, 1, 1)};
+    *stream = (Stream){.arena = arena, .name = name};
+    stream->ahead = eh_reserve(eh_arena(arena), NULL, 1, 1); /* it may grow on another thread */
     return stream;
 }
 
@@ -70,6 +74,22 @@ Stream *eh_stream_text(Stream *raw, const char *encoding) {
     return text;
 }
 
+static const Stream *origin_of(const Stream *stream) {
+    while (stream->below)
+        stream = stream->below;
+    return stream;
+}
+
+/* Not from a pipe: a thread that waits on one cannot be stopped. */
+Stream *eh_stream_in_background(Stream *stream) {
+    const Stream *origin = origin_of(stream);
+    if (origin == stream || !origin->seekable || origin->size < LEAST_BACKGROUND_FILE)
+        return stream;
+    Stream *front = new_stream(stream->arena, stream->name);
+    front->decoder = eh_read_ahead(stream);
+    return front->decoder ? front : stream;
+}
+
 void eh_stream_read_at(const Stream *stream, char *out, size_t size, int64_t offset) {
     if (stream->memory)
         memcpy(out, stream->memory + offset, size);
@@ -97,7 +117,9 @@ static size_t pull(Stream *stream, char *out, size_t room) {
     if (stream->below)
         return pull_decoded(stream, out, room);
     size_t size = room;
-    if (stream->seekable) {
+    if (stream->decoder)
+        size = eh_read_ahead_take(stream->decoder, out, room);
+    else if (stream->seekable) {
         size = EH_MIN(room, (size_t)(stream->size - stream->offset));
         eh_stream_read_at(stream, out, size, stream->offset);
     } else
@@ -152,7 +174,8 @@ int64_t eh_stream_position(const Stream *stream) {
 }
 
 double eh_stream_progress(const Stream *stream) {
-    while (stream->below)
-        stream = stream->below;
+    stream = origin_of(stream);
+    if (stream->decoder)
+        return eh_read_ahead_progress(stream->decoder);
     return stream->seekable ? (double)stream->offset / (double)stream->size : -1;
 }

@@ -8,10 +8,11 @@ typedef struct Stream Stream;
 struct Stream {
     Arena *arena;
     const char *name;
-    /* One of these three is the origin. */
+    /* One of these four is the origin. */
     const File *file;
     const char *memory;
     Stream *below;
+    struct ReadAhead *decoder;
 
     Codec *codec;
     const char *encoding; /* what the text was decoded from, if not UTF-8 */
@@ -26,6 +27,8 @@ Stream *eh_stream_memory(Arena *arena, const char *name, Span bytes);
 Stream *eh_stream_through(Stream *below, Codec *codec); /* `below` itself if there is no codec */
 /* Decompresses by the first bytes, and decodes by the byte-order mark or else `encoding`. */
 Stream *eh_stream_text(Stream *raw, const char *encoding);
+/* The same bytes, decoded on another thread if they come from a file large enough to gain by it. */
+Stream *eh_stream_in_background(Stream *stream);
 
 /* At least the next `size` bytes, unless the stream ends first. Valid until the next call. */
 Span eh_stream_peek(Stream *stream, size_t size);

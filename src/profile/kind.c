@@ -1,6 +1,8 @@
 /* What a column holds, judged by its values and its name. */
 #include "profile/profile.h"
 
+#include "base/words.h"
+
 enum { ENOUGH_ROWS = 20, LONG_TEXT = 40 };
 
 const char *eh_kind_name(Kind kind) {
@@ -72,6 +74,18 @@ Kind eh_infer_kind(Arena *arena, const ColumnProfile *column, double rows) {
                    ? KIND_CODE
                    : KIND_DECIMAL;
     return kind_of_whole_numbers(arena, column, rows, is_unique);
+}
+
+void eh_note_commas(Arena *arena, const Profile *profile, Strings *notes) {
+    Strings names = {0};
+    for (const ColumnProfile *c = profile->columns; c < profile->columns + profile->count; c++)
+        if (c->writing.has_commas && !c->writing.has_words)
+            eh_strings_add(arena, &names, c->name);
+    if (names.count)
+        eh_strings_format(arena, notes,
+                          "Read as text, for the commas in their numbers: %s. To read them as "
+                          "quantities, add --decimal-comma or --thousands ,",
+                          eh_say_values(arena, names, 6));
 }
 
 static int order_by_number(const void *a, const void *b) {

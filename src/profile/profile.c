@@ -202,6 +202,7 @@ static void conclude(const Survey *survey, size_t c) {
     column->distinct =
         column->has_many ? fmin(eh_summary_distinct(summary), filled) : (double)column->level_count;
     column->kind = survey->opaque[c] ? KIND_OTHER : eh_infer_kind(survey->arena, column, filled);
+    column->distinct = survey->opaque[c] ? NAN : column->distinct;
 }
 
 static void set_limits(Survey *survey, bool thorough) {

@@ -27,7 +27,7 @@ typedef struct ColumnProfile {
     Kind kind;
     Summary summary;
     Writing writing;
-    double distinct; /* an estimate if there are too many to list */
+    double distinct; /* an estimate if there are too many to list; NaN for KIND_OTHER */
     bool has_many;
     Level *levels; /* unless it has many: numbers in order, then text */
     size_t level_count;
@@ -44,6 +44,9 @@ typedef struct Profile {
 
 /* `thorough` lists more of a column's values before it turns to estimates. */
 Profile *eh_profile(Arena *arena, Dataset *dataset, bool thorough);
+
+/* Adds a note if some columns were read as text only because their numbers have commas. */
+void eh_note_commas(Arena *arena, const Profile *profile, Strings *notes);
 
 /* The level of a spelling; level_count if it is missing, and EH_NONE if it is unknown. */
 uint32_t eh_level_of(const ColumnProfile *column, Spelling spelling);

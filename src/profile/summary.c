@@ -116,8 +116,15 @@ double eh_summary_distinct(const Summary *summary) {
 }
 
 void eh_note_writing(Writing *writing, Spelling spelling) {
-    if (isnan(spelling.number))
+    if (isnan(spelling.number)) {
+        Span text = eh_span(spelling.text);
+        bool has_comma =
+            strchr(text.data, ',') && !(isnan(eh_parse_number(text, (NumberStyle){',', '.'})) &&
+                                        isnan(eh_parse_number(text, (NumberStyle){'.', ','})));
+        writing->has_commas |= has_comma;
+        writing->has_words |= !has_comma && !spelling.missing;
         return;
+    }
     const char *text = eh_trim(eh_span(spelling.text)).data, *point = strrchr(text, '.');
     int places = point ? (int)strspn(point + 1, "0123456789") : 0;
     if (point && places < EH_ANY_PLACES &&

@@ -16,6 +16,7 @@ typedef struct Bucket {
 typedef struct Writing {
     int places;
     bool has_point, has_leading_zero;
+    bool has_commas, has_words; /* in text: numbers such as 1,5 or 1,500; anything else */
 } Writing;
 
 typedef struct Summary {

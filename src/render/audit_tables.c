@@ -206,6 +206,25 @@ static Plot plot_frame(const Section *section, const View *view, const Measure *
     return frame;
 }
 
+/* Says why a finding may give another impact ratio than the table does. */
+static void explain_yardstick(const Section *section, const Facet *facet, MeasureSet shown) {
+    const Audit *audit = section->audit;
+    for (size_t i = 0; i < audit->finding_count; i++) {
+        const Finding *finding = &audit->findings[i];
+        const Measure *measure = finding->rule->measure;
+        if (finding->facet != facet || !finding->against || !measure_in(shown, measure->id))
+            continue;
+        const Group *best = facet->best[eh_best_group(measure->variant, EH_NO_CLASS)];
+        if (finding->against != best && best) {
+            eh_page_say(section->page,
+                        "These impact ratios are against %s, which has the highest rate. A finding "
+                        "may compare with a larger group, where the gap is surer.",
+                        eh_group_name(section->arena, facet, best));
+            return;
+        }
+    }
+}
+
 /* Returns the measures that it showed. */
 static MeasureSet lay_out_leading(Section *section, const View *view, const Measure *plotted) {
     const Facet *facet = view->facet;
@@ -255,6 +274,7 @@ static MeasureSet lay_out_leading(Section *section, const View *view, const Meas
         eh_grid_status(&grid, view->statuses[g]);
     }
     section->page->pen->grid(section->page, &grid);
+    explain_yardstick(section, facet, set);
     return set;
 }
 

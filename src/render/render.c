@@ -13,6 +13,14 @@ Format eh_choose_format(Arena *arena, const char *name, const char *path) {
     for (size_t i = 0; path && i < EH_LENGTH(EXTENSIONS); i++)
         if (eh_has_extension(path, EXTENSIONS[i].extension))
             return EXTENSIONS[i].format;
+    static const char *const FOREIGN[] = {"pdf", "xlsx",    "xls", "docx", "png",
+                                          "svg", "parquet", "gz",  "zst"};
+    for (size_t i = 0; path && i < EH_LENGTH(FOREIGN); i++)
+        if (eh_has_extension(path, FOREIGN[i]))
+            eh_fail(EH_ERROR_USAGE,
+                    "a report cannot be saved as .%s; use .html, which a browser can print, or "
+                    ".json, .md, .csv or .txt",
+                    FOREIGN[i]);
     return TEXT;
 }
 

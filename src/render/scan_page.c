@@ -90,8 +90,11 @@ static void lay_out_columns(Page *page, const Scan *scan) {
          column < scan->columns + EH_MIN(scan->column_count, (size_t)MOST_COLUMNS); column++) {
         eh_grid_text(&grid, column->profile->name);
         eh_grid_text(&grid, eh_kind_name(column->profile->kind));
-        eh_grid_text(&grid, eh_format(arena, "%s%s", column->profile->has_many ? "about " : "",
-                                      eh_say_count(arena, column->profile->distinct)));
+        eh_grid_text(&grid,
+                     isnan(column->profile->distinct)
+                         ? "not counted"
+                         : eh_format(arena, "%s%s", column->profile->has_many ? "about " : "",
+                                     eh_say_count(arena, column->profile->distinct)));
         eh_grid_text(&grid, column->missing_share > 0 ? eh_say_percent(arena, column->missing_share)
                                                       : "none");
         for (size_t i = 0; i < scan->measures.count; i++)

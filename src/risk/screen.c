@@ -173,6 +173,7 @@ Scan *eh_screen(Arena *arena, Dataset *dataset) {
     suggest_audit(arena, scan, dataset, sensitive, count, find_labels(arena, scan, dataset));
     if (count)
         eh_find_proxies(arena, scan, dataset, sensitive, count);
+    eh_note_commas(arena, profile, &scan->notes);
     if (dataset->headerless)
         eh_strings_add(arena, &scan->notes,
                        "The first row looks like data, so the columns are numbered. Name them with "

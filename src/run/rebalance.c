@@ -106,6 +106,8 @@ static Dataset *treat(const Rebalancing *r) {
     *notes = (Strings){0};
     for (size_t i = 0; i < made.count; i++) /* they must outlive the scratch arena */
         eh_strings_add(r->arena, notes, eh_copy(r->arena, made.items[i]));
+    if (synthesises)
+        eh_note_commas(r->arena, r->profile, notes);
     if (r->builder)
         return build(r, table, additions, sought);
     eh_write_rows(r->scratch, r->plan, additions, r->dataset, r->draft);

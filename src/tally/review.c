@@ -4,7 +4,7 @@
 #include "base/unicode.h"
 #include "base/words.h"
 
-enum { MANY_VALUES = 200, ENOUGH_TO_SPOT_A_STRAY = 8 };
+enum { MANY_VALUES = 200, MANY_NUMBERS = 20, ENOUGH_TO_SPOT_A_STRAY = 8 };
 static const double ID_SHARE = 0.6;
 
 static size_t count_fractions(const Variable *variable, bool only_predicted) {
@@ -88,6 +88,33 @@ static void remark_on_strays(Census *census, const Variable *variable) {
             column, eh_say_values(arena, lone, 2));
 }
 
+/* In a column of ticks, a blank may mean no. Leaving those rows out would hide every gap. */
+static void refuse_ticks(const Census *census, const Variable *label) {
+    Strings classes = eh_variable_names(label);
+    if (classes.count == 1 && census->rows_by_fate[NO_LABEL] > 0 &&
+        !label->dimension->cut.edge_count && !label->settings->regression)
+        eh_fail(EH_ERROR_INPUT,
+                "column %s has the one value %s, and is missing in %s; if that means the other "
+                "outcome, fill those cells in, or else leave out --label",
+                eh_say_value(census->arena, label->dimension->name),
+                eh_say_value(census->arena, *classes.items),
+                eh_say_amount(census->arena, census->rows_by_fate[NO_LABEL], "row"));
+}
+
+static void suggest_bands(Census *census, const Variable *facet) {
+    uint32_t numbers = 0;
+    while (numbers < facet->count &&
+           !isnan(eh_parse_number(eh_span(facet->categories[numbers].name),
+                                  eh_number_style(facet->settings))))
+        numbers++;
+    if (numbers == facet->count && numbers > MANY_NUMBERS)
+        eh_strings_format(census->arena, &census->notes,
+                          "Column %s has %s numbers, each a group of its own. If it is a quantity, "
+                          "group it with --bands.",
+                          eh_say_value(census->arena, facet->dimension->name),
+                          eh_say_count(census->arena, numbers));
+}
+
 static bool mark_side(Variable *variable) {
     const Cut *cut = &variable->dimension->cut;
     uint32_t id = eh_variable_find(variable, cut->sides.items[cut->favourable]);
@@ -162,9 +189,12 @@ void eh_census_review(Census *census) {
             refuse_ids(census, d);
             remark_on_strays(census, variable);
         }
-        if (role == LABEL)
+        if (role == FACET)
+            suggest_bands(census, variable);
+        if (role == LABEL) {
             mark_positive_labels(variable);
-        else if (role == PREDICTION && !design->shares_classes)
+            refuse_ticks(census, variable);
+        } else if (role == PREDICTION && !design->shares_classes)
             mark_positive_predictions(variable);
         else if (role == PREDICTION && !variable->dimension->cut.sides.count)
             review_shared_classes(census, variable);

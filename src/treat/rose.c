@@ -15,11 +15,19 @@ static double *bandwidths(const Synthesis *synthesis, Rows members) {
            *widths = EH_NEW(synthesis->arena, double, additions->change_count);
     double factor =
         synthesis->plan->settings->shrink * pow(4 / ((q + 2) * (double)members.count), 1 / (q + 4));
+    Rows varying = {EH_NEW(synthesis->arena, uint32_t, members.count)};
     for (size_t c = 0; c < additions->change_count; c++) {
         Axis axis = {additions->changes[c].feature->values, false, 0, 0};
-        eh_axis_fit(&axis, members);
+        /* The usual value gets no noise, and may be a code far from the rest, as 999 is for
+         * "never". */
+        varying.count = 0;
+        for (size_t i = 0; i < members.count; i++)
+            if (axis.values[members.items[i]] != synthesis->variations[c].usual)
+                varying.items[varying.count++] = members.items[i];
+        eh_axis_fit(&axis, varying);
         widths[c] = factor * axis.deviation;
     }
+    eh_free(varying.items);
     return widths;
 }
 

@@ -303,3 +303,23 @@ def test_one_rare_outcome_does_not_make_a_paradox():
     assert values(group(result, "d"))["cddl"] < 0 < values(group(result, "d"))["dd"]
     assert "still fare worse within each s" in notes(result)
     assert "Simpson's paradox:" not in notes(result)
+
+
+def test_a_label_of_ticks_and_blanks_is_refused():
+    assert "fill those cells in" in refusal(f"check - {JOB}", "g,y\na,y\na,\nb,y\nb,y\n")
+
+
+def test_a_group_that_loses_more_labels_is_named():
+    uneven = audit(labelled(a="y n ? ? ? " * 10, b="y n " * 25))
+    assert "60.0% of g=a rows were left out for want of a label, against 0.0%" in notes(uneven)
+    assert "want of a label" not in notes(audit(labelled(a="y n ? " * 10, b="y n ? " * 11)))
+
+
+def test_several_unfavourable_classes_are_named():
+    assert "unfavourable: 'n' and 'yes'" in notes(audit(labelled(a="y n yes", b="y n yes")))
+
+
+def test_a_facet_of_many_numbers_gets_a_pointer_to_bands():
+    data = table("age", [(18 + i % 40,) for i in range(400)])
+    assert "--bands" in notes(audit(data, "--facet age"))
+    assert "--bands" not in notes(audit(data, "--facet age --bands age=30"))

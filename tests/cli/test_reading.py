@@ -77,6 +77,7 @@ VARIANTS = {
     "header case": " G , Y ,AGE\n" + BODY,
     "empty header": "g,y,\n" + BODY,
     "repeated name": "g,y,G\n" + BODY,
+    "rows of wide spaces": CLEAN + "\u3000,\u3000,\u3000\n\u00a0,,\n",
     "blank lines first": "\n\n,,\n" + CLEAN,
     "title": "Quarterly export, final\n\nCreated: today\n" + CLEAN,
     "padded title": "Export,,\nGrouped by,g,\n,,\n" + CLEAN,
@@ -256,3 +257,31 @@ def test_the_first_fault_is_reported_with_its_line_on_any_threads():
         assert f"line {text.count(chr(10)) + 1}: this row has 1 field" in refusal(
             f"audit data.csv --facet g --threads {threads}"
         )
+
+
+@pytest.mark.parametrize("pack", [lambda data: gzip.compress(data, 1), zstd], ids=["gzip", "zstd"])
+def test_a_large_archive_is_decoded_on_its_own_thread(pack):
+    rng = random.Random(5)
+    rows = [(rng.choice("abc"), rng.randbytes(40).hex()) for _ in range(70_000)]
+    text = table("g,x", rows).encode()
+    archive = pack(text)
+    line = "audit data --facet g --threads 2"
+    Path("data").write_bytes(archive)
+    assert sizes(report(line)) == Counter(row[0] for row in rows)
+    Path("data").write_bytes(archive[:-5000])
+    assert "truncated" in refusal(line)
+    Path("data").write_bytes(pack(text[:100_000].rpartition(b"\n")[0] + b"\nragged\n") + archive)
+    assert "this row has 1 field" in refusal(line)
+
+
+def test_decimal_commas_are_not_taken_for_separators():
+    result = report("scan -", "sex;pay;score\nF;1200,50;0,61\nM;1300,25;0,72\nF;1100,75;0,33\n")
+    assert [column["name"] for column in result["columns"]] == ["sex", "pay", "score"]
+    assert "'pay' and 'score'" in notes(result) and "--decimal-comma" in notes(result)
+
+
+def test_of_two_headers_a_scan_takes_the_one_with_words():
+    rows = [(i % 2, 20 + i, 100 * i) for i in range(9)]
+    for above, below in [("X1,X2,X3", "sex,age,pay"), ("sex,age,pay", "code,years,euros")]:
+        result = report("scan -", above + "\n" + table(below, rows))
+        assert [column["name"] for column in result["columns"]] == ["sex", "age", "pay"]

@@ -456,3 +456,19 @@ def test_rebalanced_data_is_not_rebalanced_again_or_mixed():
     output(f"rebalance plain.csv {JOB} -o out.csv")
     assert "already rebalanced" in refusal(f"rebalance out.csv {JOB} -o again.csv")
     assert "audit them apart" in refusal(f"audit plain.csv out.csv {JOB}")
+
+
+def test_rose_leaves_a_usual_value_out_of_its_bandwidth():
+    rng = random.Random(3)
+    rows = [("y" if i % 5 else "n", rng.randrange(30) if i % 3 == 0 else 999) for i in range(3000)]
+    Path("in.csv").write_text(table("y,days", rows))
+    report("rebalance in.csv --label y --target labels --method rose -o out.csv")
+    days = [int(row["days"]) for row in read_rows("out.csv")[3000:]]
+    assert len(days) == 1800 and all(value < 50 or value == 999 for value in days)
+
+
+def test_the_columns_option_does_not_hide_the_header_of_a_rebalanced_file():
+    Path("in.csv").write_text("a,y\na,n\nb,y\nb,n\nb,n\n")
+    report(f"rebalance in.csv --columns g,y {JOB} -o out.csv")
+    result = report(f"audit out.csv --columns g,y {JOB}")
+    assert result["rows"]["read"] == len(read_rows("out.csv"))

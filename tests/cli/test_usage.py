@@ -117,3 +117,13 @@ def test_colour_and_progress_only_on_a_terminal():
     assert "\x1b[1;31mFAIL" in on_terminal({})
     assert "31m" not in on_terminal({"NO_COLOR": "1"})
     assert "\r[" in on_terminal({}, pause=0.7)
+
+
+def test_a_report_is_not_saved_under_the_extension_of_another_format():
+    assert "use .html" in refusal(f"audit - {JOB} -o report.pdf", labelled(a="y n", b="y n"))
+    assert not Path("report.pdf").exists()
+
+
+def test_a_very_long_name_is_shown_whole_in_a_command():
+    name = "sex of the " + "very " * 150 + "first applicant"
+    assert name in output("scan - --format markdown", table(name, ["F", "M"] * 20))

@@ -182,3 +182,23 @@ def test_the_commands_errors():
             "",
             1,
         ) and said in done.stderr
+
+
+def test_the_output_keyword_saves_the_report():
+    result = evenhand.audit(pd.DataFrame({"g": list("aab")}), facets="g", output="out.json")
+    assert json.loads(Path("out.json").read_text()) == result.to_dict()
+
+
+def test_pandas_intervals_are_groups_and_timestamps_are_not_miscounted():
+    frame = pd.DataFrame(
+        {"age": pd.cut([1, 2, 7], [0, 5, 9]), "at": pd.date_range("2020", periods=3, freq="h")}
+    )
+    groups = evenhand.audit(frame, facets="age").to_dict()["facets"][0]["groups"]
+    assert [(group["values"], group["n"]) for group in groups] == [(["(0, 5]"], 2), (["(5, 9]"], 1)]
+    assert evenhand.scan(frame).to_dict()["columns"][1]["distinct"] is None
+
+
+def test_values_in_place_of_a_column_name_are_refused():
+    frame = pd.DataFrame({"g": list("ab"), "y": [0, 1]})
+    with pytest.raises(ValueError, match="name of a column"):
+        evenhand.audit(frame, facets="g", label="y", prediction=frame.y)

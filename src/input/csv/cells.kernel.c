@@ -5,11 +5,15 @@
 
 enum { CACHED_SLOTS = 1 << 13, LOOK_AHEAD = 16, TRIAL_ROWS = 1024, NUMBERS_AT_ONCE = 128 };
 
+enum { IDEOGRAPHIC_SPACE = 0x8080e3 }; /* U+3000, as its bytes load */
+
+/* Whether a line that starts with these bytes may be blank, a fence or the header. */
 static inline bool is_doubtful(Glance glance, uint32_t start) {
     start = (start & 255) == '"' ? start >> 8 : start;
     uint32_t first = start & 255;
     return (first <= '"') | (first == glance.delimiter) | (first == '`') | (first == 0xc2) |
-           (first == 0xef) | (((start | EH_LOWER_CASE) & glance.mask) == glance.name);
+           (first == 0xef) | ((start & 0xffffff) == IDEOGRAPHIC_SPACE) |
+           (((start | EH_LOWER_CASE) & glance.mask) == glance.name);
 }
 
 size_t EH_KERNEL(eh_csv_glance)(const CsvChunk *chunk, Glance glance,

@@ -183,18 +183,26 @@ static void note_skipped(Arena *arena, CsvLayout *layout, const Sample *sample, 
         eh_say_value(arena, eh_copy_bytes(arena, sample->text + start, EH_MIN(size, 400))));
 }
 
+/* Rebalancing writes a header and one more column, so --columns does not apply to its output. */
+static bool was_rebalanced(Arena *arena, Stream *stream) {
+    Span peeked = eh_stream_peek(stream, FIRST_LOOK);
+    char *line = eh_copy_bytes(arena, peeked.data, peeked.size);
+    line[strcspn(line, "\r\n")] = '\0';
+    return strstr(line, EH_PARENT_COLUMN) || strstr(line, EH_WEIGHT_COLUMN);
+}
+
 CsvLayout *eh_csv_layout(Arena *arena, const Dataset *dataset, Stream *stream) {
     const Settings *settings = dataset->settings;
     refuse_other_formats(eh_stream_peek(stream, 8), stream->name);
     CsvLayout *layout = EH_NEW(arena, CsvLayout, 1);
-    if (settings->columns)
+    Arena *scratch = eh_arena(arena);
+    if (settings->columns && !was_rebalanced(scratch, stream))
         layout->names = eh_split(arena, settings->columns, ',');
     layout->most_fields = layout->names.count;
 
-    Arena *scratch = eh_arena(arena);
     Head head;
     Sample sample = take_sample(scratch, dataset, stream, layout->names.count, &head);
-    if (!settings->columns)
+    if (!layout->names.count)
         take_header(arena, layout, &sample);
     size_t first_row = sample.first_row;
     while (first_row < sample.first_row + MOST_CAPTIONS && eh_sample_is_caption(&sample, first_row))

@@ -2,6 +2,8 @@
 
 #include "base/unicode.h"
 
+#include <stdlib.h>
+
 enum { MOST_ROWS = 200, COMPARED_ROWS = 40, COMPARED_FIELDS = 100, LEAST_NUMBERS = 3 };
 
 static Span raw_cell(const Sample *sample, size_t row, size_t field) {
@@ -163,6 +165,17 @@ static size_t count_sought(const Sample *sample, size_t row, const Interner *sou
     return found;
 }
 
+/* Whether most of a row's names only number the columns, as X1, X2 and X3 do. */
+static bool numbers_columns(const Sample *sample, size_t row) {
+    size_t numbered = 0, fields = EH_MIN(sample->rows[row].used, COMPARED_FIELDS);
+    for (size_t field = 0; field < fields; field++) {
+        const char *name = eh_sample_cell(sample, row, field);
+        size_t number = strtoul(name + strcspn(name, "0123456789"), NULL, 10);
+        numbered += number && (number == field || number == field + 1);
+    }
+    return 2 * numbered > fields;
+}
+
 /* The header is the first row with the most sought names, then the fullest. Past the first row of
  * data, only one with all of them will do. Returns how many it has. */
 static size_t find_header(Sample *sample, const Interner *sought) {
@@ -186,6 +199,11 @@ static size_t find_header(Sample *sample, const Interner *sought) {
         }
     }
     sample->has_header = best > 0;
+    size_t next = sample->first_row;
+    if (sample->has_header && best < 4 && eh_sample_is_caption(sample, next) &&
+        numbers_columns(sample, next - 1) && !vote(sample, next).bracketed &&
+        !vote(sample, next).ruled)
+        sample->first_row++;
     if (!sample->has_header)
         sample->first_row = first_solid < sample->row_count ? first_solid : 0;
     return best / 4;
@@ -220,7 +238,9 @@ Sample eh_csv_sample(Arena *arena, const Dataset *dataset, Dialect dialect, Span
         fit = 0;
     /* One column fits any file, and spaces turn up in any text, so both are weak evidence. */
     double weight = header.used < 2 ? 0.5 : dialect.delimiter == ' ' ? 0.6 : 1;
-    sample.score = 2 * (double)found + weight * (0.1 + 0.9 * fit);
+    /* Decimal commas line up as well as separators do, but leave the header to be skipped. */
+    double skipped = (double)(sample.first_row - sample.has_header);
+    sample.score = 2 * (double)found + weight * (0.1 + 0.9 * fit - 0.1 * skipped / (skipped + 1));
     sample.is_certain = (width || (found && found == sought->count)) && fit == 1 && weight == 1;
     return sample;
 }
