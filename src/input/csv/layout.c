@@ -204,6 +204,8 @@ CsvLayout *eh_csv_layout(Arena *arena, const Dataset *dataset, Stream *stream) {
     Sample sample = take_sample(scratch, dataset, stream, layout->names.count, &head);
     if (!layout->names.count)
         take_header(arena, layout, &sample);
+    if (layout->header.size) /* it may stand below a title */
+        refuse_other_formats(layout->header, stream->name);
     size_t first_row = sample.first_row;
     while (first_row < sample.first_row + MOST_CAPTIONS && eh_sample_is_caption(&sample, first_row))
         first_row++;
