@@ -16,7 +16,7 @@ import data
 import duckdb
 import evenhand
 import polars as pl
-from timing import Result, call_from_c, compete, flags, peak_megabytes, run_command
+from timing import Result, call_from_c, compete, flags, peak_megabytes, race, run_command, show_time
 
 MAIN_JOB: dict[str, Any] = {
     "facet": ["sex"],
@@ -144,12 +144,27 @@ def main_job() -> Iterator[Result]:
     for rows in SIZES:
         path = data.csv("adult", data.adult, rows)
         yield run_case("main", Case("Adult", [path], MAIN_JOB), rows)
-        print(f"peak memory: {peak_megabytes('audit', path, *flags(MAIN_JOB)):.1f} MB")
     yield run_case(
         "main",
         Case("Adult, --drop-incomplete", [path], {**MAIN_JOB, "drop_incomplete": True}),
         rows,
     )
+
+
+def memory() -> str:
+    peaks = [
+        peak_megabytes("audit", data.csv("adult", data.adult, rows), *flags(MAIN_JOB))
+        for rows in SIZES
+    ]
+    listed = ", ".join(
+        f"{peak:.1f} MB at {rows:,}" for peak, rows in zip(peaks, SIZES, strict=True)
+    )
+    return f"The command's peak memory is {listed} rows."
+
+
+def start_up() -> str:
+    seconds = race({"true": lambda: subprocess.run(["true"], stdout=subprocess.PIPE, check=True)})
+    return f"Spawning a program that does nothing takes {show_time(seconds['true'])} here."
 
 
 def dialects() -> Iterator[Result]:

@@ -53,8 +53,9 @@ def _chart(results: list[Result]) -> str:
     return "\n".join([*parts, "</svg>\n"])
 
 
-def publish(results: list[Result]) -> None:
+def publish(results: list[Result], sentences: dict[str, str]) -> None:
     blocks = {
+        **sentences,
         "machine": _machine(),
         "means": _geometric_means([r for r in results if r.suite == "shapes"]),
     }

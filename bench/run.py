@@ -30,8 +30,10 @@ def main(chosen: list[str]) -> None:
         raise SystemExit(f"the suites are: {', '.join(suites)}")
     print(TABLE_HEAD)
     results = [result for name in chosen or suites for result in suites[name]()]
+    sentences = {"memory": audits.memory(), "start": audits.start_up()}
+    print(*sentences.values(), sep="\n")
     if not chosen:
-        publish(results)
+        publish(results, sentences)
 
 
 if __name__ == "__main__":

@@ -28,15 +28,15 @@ static void add_cell(const Analysis *analysis, Group *group, size_t cell) {
         group->expected_share += analysis->expected[cell - census->cells.count];
         return;
     }
-    const Mass *mass = &census->cells.mass[cell];
+    Mass mass = eh_cell_mass(&census->cells, cell);
     if (census->fates[cell] != USED) {
-        *(census->fates[cell] == NO_LABEL ? &group->no_label : &group->no_prediction) += mass->rows;
+        *(census->fates[cell] == NO_LABEL ? &group->no_label : &group->no_prediction) += mass.rows;
         return;
     }
-    group->rows += mass->rows;
+    group->rows += mass.rows;
     eh_mass_add(&group->own.quarters[2 * eh_is_positive(census, LABEL, cell) +
                                      eh_is_positive(census, PREDICTION, cell)],
-                mass);
+                &mass);
     if (group->own.moments)
         eh_moments_add(group->own.moments, &census->cells.moments[cell]);
     ClassCounts *classes = group->own.classes;
@@ -45,11 +45,11 @@ static void add_cell(const Analysis *analysis, Group *group, size_t cell) {
     uint32_t label = eh_category_of(census, LABEL, cell);
     uint32_t predicted =
         census->design->shares_classes ? eh_category_of(census, PREDICTION, cell) : EH_NONE;
-    eh_mass_add(predicted == label ? &classes[label].hits : &classes[label].misses, mass);
+    eh_mass_add(predicted == label ? &classes[label].hits : &classes[label].misses, &mass);
     if (predicted != label && predicted != EH_NONE)
-        eh_mass_add(&classes[predicted].false_alarms, mass);
+        eh_mass_add(&classes[predicted].false_alarms, &mass);
     if (group->confusion)
-        group->confusion[label * analysis->audit->classes.count + predicted] += mass->weight;
+        group->confusion[label * analysis->audit->classes.count + predicted] += mass.weight;
 }
 
 static Group *new_group(const Analysis *analysis, Arena *arena, Facet *facet, size_t cell) {
@@ -108,10 +108,11 @@ static void sum_facet(const Analysis *analysis, Facet *facet) {
     for (size_t cell = 0; cell < census->cells.count; cell++) {
         if (census->fates[cell] != USED)
             continue;
+        Mass mass = eh_cell_mass(&census->cells, cell);
         if (eh_cell_has_values(analysis, facet->dimensions, facet->columns.count, cell))
-            eh_mass_add(&facet->summary.mass, &census->cells.mass[cell]);
+            eh_mass_add(&facet->summary.mass, &mass);
         else
-            facet->missing += census->cells.mass[cell].rows;
+            facet->missing += mass.rows;
     }
 }
 

@@ -37,7 +37,7 @@ static Margin new_margin(const Coverage *coverage, Arena *arena, Ranking ranking
     uint32_t *examples = eh_reserve(arena, NULL, ranking.id_count, sizeof *examples);
     for (uint32_t cell = 0; cell < cells->count; cell++)
         if (analysis->census->fates[cell] == USED) {
-            all[ranking.ids[cell]].rows += cells->mass[cell].originals;
+            all[ranking.ids[cell]].rows += eh_cell_mass(cells, cell).originals;
             examples[ranking.ids[cell]] = cell;
         }
     for (size_t id = 0; id < ranking.id_count; id++) {

@@ -17,10 +17,10 @@ struct Strata {
 };
 
 static void add_outcome(const Census *census, Outcomes *outcomes, size_t cell) {
-    const Mass *mass = &census->cells.mass[cell];
-    outcomes->weight[0][eh_is_positive(census, LABEL, cell)] += mass->weight;
-    outcomes->weight[1][eh_is_positive(census, PREDICTION, cell)] += mass->weight;
-    outcomes->rows += mass->rows;
+    Mass mass = eh_cell_mass(&census->cells, cell);
+    outcomes->weight[0][eh_is_positive(census, LABEL, cell)] += mass.weight;
+    outcomes->weight[1][eh_is_positive(census, PREDICTION, cell)] += mass.weight;
+    outcomes->rows += mass.rows;
 }
 
 /* Adds a stratum's size to the sums of its kind, or with a sign of -1 takes it away. */

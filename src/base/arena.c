@@ -19,7 +19,7 @@ struct Arena {
     size_t spare_size, page_size;
 };
 
-enum { FIRST_PAGE = 256, LARGEST_PAGE = 64 << 10, PAGE = 4 << 10, HUGE_PAGE = 2 << 20 };
+enum { FIRST_PAGE = 256, LARGEST_PAGE = 64 << 10, HUGE_PAGE = 2 << 20, MOST_COPIED = 16 << 20 };
 
 static size_t checked_size(size_t count, size_t size) {
     size_t bytes;
@@ -28,22 +28,42 @@ static size_t checked_size(size_t count, size_t size) {
     return bytes;
 }
 
-/* Touching fresh memory costs a fault per page, and for large tables that outweighs the work. */
-static void prefer_huge_pages(Header *header) {
+/* Touching fresh memory costs a fault per page, and for large tables that outweighs the work. So
+ * they get whole huge pages. */
+static bool is_large(size_t bytes) {
+    return bytes >= HUGE_PAGE / 2;
+}
+
+static size_t whole_pages(size_t bytes) {
+    return (sizeof(Header) + bytes + HUGE_PAGE - 1) / HUGE_PAGE * HUGE_PAGE;
+}
+
+static Header *new_block(size_t bytes) {
+    if (!is_large(bytes))
+        return malloc(sizeof(Header) + bytes);
+    Header *header = aligned_alloc(HUGE_PAGE, whole_pages(bytes));
 #ifdef MADV_HUGEPAGE
-    size_t offset = (uintptr_t)header % PAGE;
-    if (header->size >= HUGE_PAGE)
-        madvise((char *)header - offset, offset + sizeof *header + header->size, MADV_HUGEPAGE);
-#else
-    (void)header;
+    if (header)
+        madvise(header, whole_pages(bytes), MADV_HUGEPAGE);
 #endif
+    return header;
+}
+
+static Header *grown_block(Header *old, size_t bytes) {
+    if (!is_large(bytes) || old->size > MOST_COPIED)
+        return realloc(old, sizeof(Header) + bytes);
+    Header *header = new_block(bytes);
+    if (header) {
+        memcpy(header, old, sizeof *old + old->size);
+        free(old);
+    }
+    return header;
 }
 
 static void *adopt(Arena *arena, Header *header, size_t size) {
     if (!header)
         eh_fail_memory();
     *header = (Header){.size = size};
-    prefer_huge_pages(header);
     if (arena) {
         header->newer = &arena->ring;
         header->older = arena->ring.older;
@@ -54,7 +74,7 @@ static void *adopt(Arena *arena, Header *header, size_t size) {
 
 void *eh_alloc(Arena *arena, size_t count, size_t size) {
     size_t bytes = checked_size(count, size);
-    return adopt(arena, calloc(1, sizeof(Header) + bytes), bytes);
+    return memset(adopt(arena, new_block(bytes), bytes), 0, bytes);
 }
 
 void *eh_alloc_resource(Arena *arena, size_t size, void (*release)(void *)) {
@@ -66,16 +86,16 @@ void *eh_alloc_resource(Arena *arena, size_t size, void (*release)(void *)) {
 void *eh_reserve(Arena *arena, void *memory, size_t count, size_t size) {
     size_t bytes = checked_size(count, size);
     if (!memory)
-        return adopt(arena, malloc(sizeof(Header) + bytes), bytes);
+        return adopt(arena, new_block(bytes), bytes);
     Header *header = (Header *)memory - 1;
     if (bytes <= header->size)
         return memory;
     bytes = EH_MAX(bytes, header->size + header->size / 2 + 64);
-    header = realloc(header, sizeof(Header) + bytes);
+    bytes = is_large(bytes) ? whole_pages(bytes) - sizeof(Header) : bytes;
+    header = grown_block(header, bytes);
     if (!header)
         eh_fail_memory();
     header->size = bytes;
-    prefer_huge_pages(header);
     if (header->newer)
         header->newer->older = header->older->newer = header;
     return header + 1;

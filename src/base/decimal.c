@@ -95,15 +95,15 @@ static bool read_decimal(Span text, NumberStyle style, Decimal *out) {
     }
     for (; out->count && out->digits[out->count - 1] == '0'; out->count--)
         out->exponent++;
-    memset(out->digits + out->count, 0, 16);
     return at == end;
 }
 
 static double to_double(Decimal *number) {
     long zeros = EH_MAX(number->exponent, 0L), places = zeros - number->exponent;
     if ((long)number->count + zeros <= 18 && places <= EH_EXACT_POWERS) {
-        uint64_t digits;
-        eh_take_digits(number->digits, &digits);
+        uint64_t digits = 0;
+        for (size_t i = 0; i < number->count; i++)
+            digits = 10 * digits + (uint64_t)(number->digits[i] - '0');
         double quick = eh_scale_down(digits * EH_WHOLE_POWERS[zeros], EH_POWERS_OF_TEN[places]);
         if (!isnan(quick))
             return quick;

@@ -16,7 +16,7 @@ const uint64_t EH_TAG_PARTS[][4] = {PARTS(0),  PARTS(1),  PARTS(2),  PARTS(3), P
                                     PARTS(6),  PARTS(7),  PARTS(8),  PARTS(9), PARTS(10), PARTS(11),
                                     PARTS(12), PARTS(13), PARTS(14), PARTS(15)};
 
-enum { FIRST_SLOTS = 16, SPARSE_SLOTS = 2048 };
+enum { FIRST_SLOTS = 16, SPARSE_SLOTS = 2048, KEYS_AT_ONCE = 64 };
 
 Interner eh_interner(Arena *arena) {
     Interner interner = {.slots = {EH_NEW(arena, Slot, FIRST_SLOTS), FIRST_SLOTS - 1, {0}},
@@ -80,8 +80,7 @@ static void grow(Interner *interner, size_t size) {
     eh_free(old.items);
 }
 
-uint32_t eh_intern(Interner *interner, Span key) {
-    Tag tag = tag_of(interner, key);
+static inline uint32_t insert(Interner *interner, Span key, Tag tag) {
     Slot *slot = locate(interner, key, tag);
     if (slot->tag.high)
         return slot->id;
@@ -99,6 +98,31 @@ uint32_t eh_intern(Interner *interner, Span key) {
     if (2 * (size_t)interner->count > size || (collided && size < SPARSE_SLOTS))
         grow(interner, size < SPARSE_SLOTS ? 4 * size : 2 * size);
     return id;
+}
+
+uint32_t eh_intern(Interner *interner, Span key) {
+    return insert(interner, key, tag_of(interner, key));
+}
+
+/* A large table misses the cache at each key, so the slots of several are fetched together. */
+uint32_t *eh_intern_all(Arena *arena, Interner *interner, const Span *keys, size_t count) {
+    uint32_t *ids = EH_NEW(arena, uint32_t, count);
+    size_t size = interner->slots.mask + 1;
+    while (size < 2 * count)
+        size *= 2;
+    if (size > interner->slots.mask + 1)
+        grow(interner, size);
+    for (size_t from = 0; from < count; from += KEYS_AT_ONCE) {
+        Tag tags[KEYS_AT_ONCE];
+        size_t batch = EH_MIN(count - from, (size_t)KEYS_AT_ONCE);
+        for (size_t i = 0; i < batch; i++) {
+            tags[i] = tag_of(interner, keys[from + i]);
+            eh_prefetch_tag(interner->slots, tags[i]);
+        }
+        for (size_t i = 0; i < batch; i++)
+            ids[from + i] = insert(interner, keys[from + i], tags[i]);
+    }
+    return ids;
 }
 
 uint64_t eh_stable_hash(Span key) {

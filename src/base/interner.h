@@ -35,6 +35,8 @@ Interner eh_interner(Arena *arena);
 void eh_interner_clear(Interner *interner);
 /* The key's number. It equals the earlier count if the key is new. */
 uint32_t eh_intern(Interner *interner, Span key);
+/* The numbers of many keys, faster than one by one. */
+uint32_t *eh_intern_all(Arena *arena, Interner *interner, const Span *keys, size_t count);
 uint32_t eh_interner_find(const Interner *interner, Span key); /* or EH_NONE */
 
 /* Valid until the next insertion. */
@@ -79,9 +81,15 @@ static inline uint32_t eh_find_padded(const Interner *interner, Slots slots, Spa
     return eh_find_short(slots, eh_short_tag(key.data, key.size));
 }
 
+/* Fetches the home slot and the next, which may reach into another cache line. */
+static inline void eh_prefetch_tag(Slots slots, Tag tag) {
+    const char *home = (const char *)&slots.items[eh_home_slot(slots, tag)];
+    __builtin_prefetch(home);
+    __builtin_prefetch(home + 2 * sizeof(Slot) - 1);
+}
+
 static inline void eh_prefetch_padded(Slots slots, Span key) {
-    __builtin_prefetch(
-        &slots.items[eh_home_slot(slots, eh_short_tag(key.data, key.size & EH_SHORT_KEY))]);
+    eh_prefetch_tag(slots, eh_short_tag(key.data, key.size & EH_SHORT_KEY));
 }
 
 /* The same hash on every run and machine, for sketches. */

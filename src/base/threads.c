@@ -1,6 +1,5 @@
 #include "base/threads.h"
 
-#include <pthread.h>
 #include <sched.h>
 #include <stdatomic.h>
 #include <time.h>
@@ -32,32 +31,43 @@ void eh_report_progress(Machine *machine, double done) {
         eh_fail(EH_ERROR_CANCELLED, "cancelled");
 }
 
-typedef struct Thread {
-    pthread_t handle;
-    void (*work)(void *, size_t);
-    void *context;
-    size_t number;
-} Thread;
-
 static void *thread_main(void *argument) {
     Thread *thread = argument;
     thread->work(thread->context, thread->number);
     return NULL;
 }
 
+/* Linux may queue a thread behind its parent, and take longer than a whole job to move it. */
+static void avoid_this_core(pthread_attr_t *attributes) {
+#if defined(__linux__) && defined(__GLIBC__)
+    cpu_set_t cores;
+    if (sched_getaffinity(0, sizeof cores, &cores) != 0 || CPU_COUNT(&cores) < 2)
+        return;
+    CPU_CLR(sched_getcpu(), &cores);
+    pthread_attr_setaffinity_np(attributes, sizeof cores, &cores);
+#else
+    (void)attributes;
+#endif
+}
+
+bool eh_start_thread(Thread *thread) {
+    pthread_attr_t attributes;
+    if (pthread_attr_init(&attributes) != 0)
+        return false;
+    pthread_attr_setstacksize(&attributes, STACK_SIZE);
+    avoid_this_core(&attributes);
+    bool started = pthread_create(&thread->handle, &attributes, thread_main, thread) == 0;
+    pthread_attr_destroy(&attributes);
+    return started;
+}
+
 void eh_run_threads(size_t count, void (*work)(void *, size_t), void *context) {
     Thread threads[EH_MOST_THREADS];
     size_t started = 1;
-    pthread_attr_t attributes;
-    if (count > 1 && pthread_attr_init(&attributes) == 0) {
-        pthread_attr_setstacksize(&attributes, STACK_SIZE);
-        for (; started < count; started++) {
-            Thread *thread = &threads[started];
-            *thread = (Thread){.work = work, .context = context, .number = started};
-            if (pthread_create(&thread->handle, &attributes, thread_main, thread) != 0)
-                break;
-        }
-        pthread_attr_destroy(&attributes);
+    for (; started < count; started++) {
+        threads[started] = (Thread){work, context, started};
+        if (!eh_start_thread(&threads[started]))
+            break;
     }
     work(context, 0);
     while (--started)

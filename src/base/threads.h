@@ -4,6 +4,8 @@
 #include "base/arena.h"
 #include "base/cpu.h"
 
+#include <pthread.h>
+
 enum { EH_MOST_THREADS = 256 };
 
 /* How a job may use the machine. */
@@ -19,6 +21,17 @@ size_t eh_usable_cores(void);
 
 /* Reports progress if that is due, and fails if the job is cancelled. Only for thread 0. */
 void eh_report_progress(Machine *machine, double done);
+
+typedef struct Thread {
+    void (*work)(void *context, size_t number); /* must not fail */
+    void *context;
+    size_t number;
+    pthread_t handle;
+} Thread;
+
+/* Give the first three fields, and keep it in place until pthread_join. False if it cannot start.
+ */
+bool eh_start_thread(Thread *thread);
 
 /* Calls `work` for threads 0 (the caller's) to count - 1, and waits. A thread that cannot start is
  * left out, so they must share one queue of work. `work` must not fail. */

@@ -1,6 +1,6 @@
 #include "input/read_ahead.h"
 
-#include <pthread.h>
+#include "base/threads.h"
 
 enum { BLOCKS = 4, BLOCK_SIZE = 1 << 20 };
 
@@ -15,7 +15,7 @@ struct ReadAhead {
     Stream *below;
     Block ring[BLOCKS];
     eh_error error;
-    pthread_t thread;
+    Thread thread;
     bool is_running;
     size_t offset; /* in the block being taken */
     double progress;
@@ -57,14 +57,14 @@ static void count_one(ReadAhead *ahead, size_t *blocks) {
     pthread_cond_broadcast(&ahead->moved);
 }
 
-static void *fill_blocks(void *context) {
+static void fill_blocks(void *context, size_t thread) {
+    (void)thread;
     ReadAhead *ahead = context;
     for (bool ended = false; !ended && await_room(ahead); count_one(ahead, &ahead->filled)) {
         Block *block = &ahead->ring[ahead->filled % BLOCKS];
         block->failed = !eh_try(fill_block, ahead, &ahead->error);
         ended = block->failed || block->size < BLOCK_SIZE;
     }
-    return NULL;
 }
 
 static void stop(void *memory) {
@@ -75,7 +75,7 @@ static void stop(void *memory) {
     ahead->is_closing = true;
     pthread_mutex_unlock(&ahead->lock);
     pthread_cond_broadcast(&ahead->moved);
-    pthread_join(ahead->thread, NULL);
+    pthread_join(ahead->thread.handle, NULL);
 }
 
 ReadAhead *eh_read_ahead(Stream *below) {
@@ -85,7 +85,8 @@ ReadAhead *eh_read_ahead(Stream *below) {
         (ReadAhead){below, .lock = PTHREAD_MUTEX_INITIALIZER, .moved = PTHREAD_COND_INITIALIZER};
     for (size_t i = 0; i < BLOCKS; i++)
         ahead->ring[i].bytes = bytes + i * BLOCK_SIZE;
-    ahead->is_running = pthread_create(&ahead->thread, NULL, fill_blocks, ahead) == 0;
+    ahead->thread = (Thread){fill_blocks, ahead};
+    ahead->is_running = eh_start_thread(&ahead->thread);
     return ahead->is_running ? ahead : NULL;
 }
 

@@ -39,9 +39,26 @@ typedef struct Cells {
     size_t width, count;
     bool has_moments;
     uint32_t *codes[EH_MOST_DIMENSIONS]; /* per dimension, per cell */
-    Mass *mass;
+    size_t mass_size;                    /* EH_PLAIN_MASS or EH_FULL_MASS */
+    double *masses;                      /* that many per cell */
     Moments *moments;
 } Cells;
+
+/* Where every row is one original row of weight 1, a mass is its first number five times. */
+enum { EH_PLAIN_MASS = 1, EH_FULL_MASS = sizeof(Mass) / sizeof(double) };
+
+static inline Mass eh_cell_mass(const Cells *cells, size_t cell) {
+    const double *at = cells->masses + cell * cells->mass_size;
+    return cells->mass_size == EH_PLAIN_MASS ? (Mass){*at, *at, *at, *at, *at}
+                                             : (Mass){at[0], at[1], at[2], at[3], at[4]};
+}
+
+static inline void eh_set_cell_mass(Cells *cells, size_t cell, Mass mass) {
+    if (cells->mass_size == EH_PLAIN_MASS)
+        cells->masses[cell] = mass.rows;
+    else
+        memcpy(cells->masses + cell * EH_FULL_MASS, &mass, sizeof mass);
+}
 
 /* Makes room for `count` cells in all. */
 void eh_cells_reserve(Cells *cells, size_t count);

@@ -23,7 +23,8 @@ static void sift_cells(Census *census, Tally *tally, double **rows) {
         uint32_t spellings[EH_MOST_DIMENSIONS];
         for (size_t d = 0; d < cells->width; d++)
             spellings[d] = cells->codes[d][kept] = cells->codes[d][cell];
-        Mass mass = cells->mass[kept] = cells->mass[cell];
+        Mass mass = eh_cell_mass(cells, cell);
+        eh_set_cell_mass(cells, kept, mass);
         if (cells->has_moments)
             cells->moments[kept] = cells->moments[cell];
         Fate fate = early_fate(tally, spellings);
@@ -120,8 +121,9 @@ static void fold_cells(Census *census, Tally *tally) {
                     : lacks(census, PREDICTION, cell) ? NO_PREDICTION
                                                       : USED;
         census->fates[cell] = (uint8_t)fate;
-        census->rows_by_fate[fate] += cells->mass[cell].rows;
-        census->rows_added += cells->mass[cell].rows - cells->mass[cell].originals;
+        Mass mass = eh_cell_mass(cells, cell);
+        census->rows_by_fate[fate] += mass.rows;
+        census->rows_added += mass.rows - mass.originals;
     }
 }
 

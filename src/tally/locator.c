@@ -94,7 +94,6 @@ static void refresh_index(Locator *locator) {
 
 static uint32_t add_cell(Locator *locator, size_t row) {
     size_t width = locator->design->count, cell = locator->cell_count++;
-    EH_RESERVE(locator->arena, locator->cell_codes, locator->cell_count * width);
     for (size_t d = 0; d < width; d++)
         locator->cell_codes[cell * width + d] = locator->codes[d][row];
     return (uint32_t)cell;
@@ -111,11 +110,21 @@ static void locate_dense(Locator *locator, size_t from, size_t to) {
             for (size_t i = 0; i < count; i++)
                 keys[i] |= column[i] << shift;
     }
-    for (size_t i = 0; i < count; i++) {
-        uint32_t cell = dense[keys[i]];
-        if (__builtin_expect(!cell, 0))
-            cell = dense[keys[i]] = add_cell(locator, from + i) + 1;
-        ids[i] = cell - 1;
+    /* No branch stands between these loads, so their cache misses overlap. */
+    uint32_t unknown[BLOCK], found = 0;
+    for (size_t i = 0; i < count; i++)
+        found |= ids[i] = dense[keys[i]] - 1;
+    if (found != EH_NONE)
+        return;
+    size_t unknown_count = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        unknown[unknown_count] = i;
+        unknown_count += ids[i] == EH_NONE;
+    }
+    for (const uint32_t *i = unknown; i < unknown + unknown_count; i++) {
+        if (!dense[keys[*i]])
+            dense[keys[*i]] = add_cell(locator, from + *i) + 1;
+        ids[*i] = dense[keys[*i]] - 1;
     }
 }
 
@@ -145,6 +154,9 @@ void eh_locate(Locator *locator, size_t rows) {
     locator->rows_seen += rows;
     refresh_index(locator);
     EH_RESERVE(locator->arena, locator->ids, rows);
-    for (size_t from = 0; from < rows; from += BLOCK)
+    for (size_t from = 0; from < rows; from += BLOCK) {
+        EH_RESERVE(locator->arena, locator->cell_codes,
+                   (locator->cell_count + BLOCK) * locator->design->count);
         (locator->dense ? locate_dense : locate_sparse)(locator, from, EH_MIN(from + BLOCK, rows));
+    }
 }

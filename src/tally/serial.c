@@ -30,7 +30,8 @@ void eh_tally_save(Text *out, const Tally *tally, Strings names) {
     for (size_t i = 0; i < names.count; i++)
         put_block(out, eh_span(names.items[i]));
     put_block(out, describe(cells->arena, tally->design));
-    put_block(out, (Span){(const char *)cells->mass, cells->count * sizeof(Mass)});
+    put_block(
+        out, (Span){(const char *)cells->masses, cells->count * cells->mass_size * sizeof(double)});
     if (cells->has_moments)
         put_block(out, (Span){(const char *)cells->moments, cells->count * sizeof(Moments)});
     for (size_t d = 0; d < cells->width; d++) {
@@ -95,16 +96,19 @@ void eh_tally_merge(Tally *tally, Span in) {
     Arena *scratch = eh_arena(cells->arena);
     take_names(scratch, &in);
     expect(&in, describe(scratch, tally->design));
-    size_t count = take_block(&(Span){in.data, in.size}).size / sizeof(Mass);
+    size_t mass_bytes = cells->mass_size * sizeof(double);
+    size_t count = take_block(&(Span){in.data, in.size}).size / mass_bytes;
     eh_tally_make_room(tally, count);
-    take_array(&in, cells->mass + cells->count, count * sizeof(Mass));
+    take_array(&in, cells->masses + cells->count * cells->mass_size, count * mass_bytes);
     if (cells->has_moments)
         take_array(&in, cells->moments + cells->count, count * sizeof(Moments));
     for (size_t d = 0; d < cells->width; d++) {
-        uint32_t *merged = NULL, *codes = cells->codes[d] + cells->count;
+        Span *keys = NULL;
         size_t known = 0;
         for (uint64_t left = take_count(&in); left; left--)
-            EH_APPEND(scratch, merged, known, eh_tally_code(tally, d, take_block(&in)));
+            EH_APPEND(scratch, keys, known, take_block(&in));
+        uint32_t *merged = eh_tally_codes(scratch, tally, d, keys, known),
+                 *codes = cells->codes[d] + cells->count;
         take_array(&in, codes, count * sizeof *codes);
         for (size_t cell = 0; cell < count; cell++) {
             require(codes[cell] < known);

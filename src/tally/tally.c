@@ -8,23 +8,28 @@ static const double LARGEST_QUANTITY = 1e50; /* so that no sum of fourth powers 
 Tally *eh_tally_new(Arena *arena, const Design *design) {
     Tally *tally = EH_NEW(arena, Tally, 1);
     tally->design = design;
-    tally->cells = (Cells){
-        .arena = arena, .width = design->count, .has_moments = design->settings->regression};
+    tally->cells = (Cells){.arena = arena,
+                           .width = design->count,
+                           .has_moments = design->settings->regression,
+                           .mass_size = EH_PLAIN_MASS};
+    for (Role role = COUNT; role <= PARENT; role++)
+        if (eh_has_role(design, role))
+            tally->cells.mass_size = EH_FULL_MASS;
     for (size_t d = 0; d < design->count; d++)
         tally->spellings[d] = eh_interner(arena);
     return tally;
 }
 
-uint32_t eh_tally_code(Tally *tally, size_t d, Span key) {
-    uint32_t code = eh_intern(&tally->spellings[d], key);
-    if (code >= tally->design->wants[d].most_values)
+uint32_t *eh_tally_codes(Arena *arena, Tally *tally, size_t d, const Span *keys, size_t count) {
+    uint32_t *codes = eh_intern_all(arena, &tally->spellings[d], keys, count);
+    if (tally->spellings[d].count > tally->design->wants[d].most_values)
         eh_fail_too_many(tally->cells.arena, &tally->design->wants[d],
                          tally->design->dimensions[d].name);
-    return code;
+    return codes;
 }
 
 void eh_tally_make_room(Tally *tally, size_t more) {
-    if (tally->cells.count > 2 * tally->compacted + more + 4096) {
+    if (tally->cells.count > 2 * (tally->compacted + more) + 4096) {
         size_t radixes[EH_MOST_DIMENSIONS];
         for (size_t d = 0; d < tally->design->count; d++)
             radixes[d] = tally->spellings[d].count;
@@ -78,9 +83,8 @@ typedef struct Counter {
 static void *start_counter(void *context, Arena *arena, Column *columns) {
     Tally *tally = context;
     Counter *counter = EH_NEW(arena, Counter, 1);
-    *counter = (Counter){tally, arena, eh_locator(arena, tally->design, columns), .is_plain = true};
-    for (Role role = COUNT; role <= PARENT; role++)
-        counter->is_plain &= !eh_has_role(tally->design, role);
+    *counter = (Counter){tally, arena, eh_locator(arena, tally->design, columns),
+                         .is_plain = tally->cells.mass_size == EH_PLAIN_MASS};
     return counter;
 }
 
@@ -218,18 +222,22 @@ static void merge_counter(void *state) {
     Text scratch = {.arena = counter->arena};
     eh_tally_make_room(tally, counter->cell_count);
     for (size_t d = 0; d < cells->width; d++) {
-        uint32_t *merged = EH_NEW(counter->arena, uint32_t, eh_code_count(locator, d));
-        for (uint32_t code = 0; code < eh_code_count(locator, d); code++)
-            merged[code] = eh_tally_code(tally, d, eh_spelling_key(locator, d, code, &scratch));
+        size_t count = eh_code_count(locator, d);
+        Span *keys = EH_NEW(counter->arena, Span, count);
+        for (uint32_t code = 0; code < count; code++) {
+            Span key = eh_spelling_key(locator, d, code, &scratch);
+            keys[code] = (Span){eh_copy_bytes(counter->arena, key.data, key.size), key.size};
+        }
+        const uint32_t *merged = eh_tally_codes(counter->arena, tally, d, keys, count);
         for (size_t cell = 0; cell < counter->cell_count; cell++)
             cells->codes[d][cells->count + cell] =
                 merged[locator->cell_codes[cell * cells->width + d]];
     }
     for (size_t cell = 0; cell < counter->cell_count; cell++, cells->count++) {
-        cells->mass[cells->count] = mass_of(counter, cell);
+        Mass mass = mass_of(counter, cell);
+        eh_set_cell_mass(cells, cells->count, mass);
         if (cells->has_moments)
-            cells->moments[cells->count] =
-                moments_of(&counter->quantities[cell], cells->mass[cells->count].weight);
+            cells->moments[cells->count] = moments_of(&counter->quantities[cell], mass.weight);
     }
 }
 

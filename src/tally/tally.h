@@ -15,7 +15,8 @@ Tally *eh_tally_new(Arena *arena, const Design *design);
 void eh_tally_count(Tally *tally, Dataset *dataset);
 
 /* To merge, take the tally's code for each spelling, then append cells that use those codes. */
-uint32_t eh_tally_code(Tally *tally, size_t dimension, Span key);
+uint32_t *eh_tally_codes(Arena *arena, Tally *tally, size_t dimension, const Span *keys,
+                         size_t count);
 /* Call before appending `more` cells. */
 void eh_tally_make_room(Tally *tally, size_t more);
 

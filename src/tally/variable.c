@@ -2,6 +2,7 @@
 
 #include "base/unicode.h"
 #include "base/words.h"
+#include "tally/cells.h"
 
 const char *eh_category_key(Arena *arena, const char *text) {
     char *key = eh_fold(arena, text);
@@ -49,8 +50,8 @@ static bool needs_number_merging(const Variable *variable, const Occurrence *all
     return needed;
 }
 
-static uint32_t add_category(Variable *variable, const char *name) {
-    uint32_t id = eh_intern(&variable->keys, key_of(variable, name));
+/* `id` is the number of the name's key. */
+static uint32_t add_category(Variable *variable, uint32_t id, const char *name) {
     if (id == variable->count) {
         EH_RESERVE(variable->arena, variable->of_key, (size_t)id + 1);
         variable->of_key[id] = id;
@@ -68,9 +69,15 @@ static bool is_commoner(const Occurrence *a, const Occurrence *b) {
 static void add_occurrences(Variable *variable, const Occurrence *all, size_t count) {
     Arena *arena = variable->arena;
     const Occurrence **commonest = EH_NEW(arena, const Occurrence *, count);
+    Span *keys = EH_NEW(arena, Span, count);
+    for (size_t i = 0; i < count; i++)
+        keys[i] = key_of(variable, all[i].text);
+    const uint32_t *ids = eh_intern_all(arena, &variable->keys, keys, count);
+    eh_free(keys);
+    EH_RESERVE(arena, variable->categories, variable->keys.count);
     for (size_t i = 0; i < count; i++) {
         const Occurrence *seen = &all[i];
-        uint32_t id = *seen->category = add_category(variable, seen->text);
+        uint32_t id = *seen->category = add_category(variable, ids[i], seen->text);
         Category *category = &variable->categories[id];
         if (commonest[id] && !category->spellings.count)
             eh_strings_add(arena, &category->spellings, commonest[id]->text);
@@ -171,7 +178,7 @@ static void add_unseen(Variable *variable, Strings values, bool is_possible) {
                     eh_say_value(variable->arena, dimension->name),
                     eh_say_values(variable->arena, dimension->cut.sides, 20));
         if (id == EH_NONE && (is_possible || !dimension->pool.count || !strchr(value, '+')))
-            id = add_category(variable, value);
+            id = add_category(variable, eh_intern(&variable->keys, key_of(variable, value)), value);
         if (id != EH_NONE)
             variable->categories[id].is_possible |= is_possible;
     }
@@ -245,15 +252,38 @@ static SortKey sort_key(const Variable *variable, uint32_t id) {
     return (SortKey){number, name, name, id};
 }
 
+/* Deals the keys into piles by value first, which leaves few comparisons to make among numbers. */
+static SortKey *sort_keys(Arena *arena, const SortKey *keys, uint32_t count) {
+    double least = INFINITY, most = -INFINITY;
+    for (uint32_t i = 0; i < count; i++)
+        if (isfinite(keys[i].number))
+            least = EH_MIN(least, keys[i].number), most = EH_MAX(most, keys[i].number);
+    Ranking piles = eh_ranking(arena, count);
+    piles.id_count = count + 1U;
+    for (uint32_t i = 0; i < count && most > least; i++) {
+        double share = (keys[i].number - least) / (most - least);
+        piles.ids[i] = share < 1 ? (uint32_t)(EH_MAX(share, 0) * count) : count;
+    }
+    Buckets dealt = eh_buckets(arena, piles);
+    SortKey *sorted = EH_NEW(arena, SortKey, count);
+    for (uint32_t i = 0; i < count; i++)
+        sorted[i] = keys[dealt.members[i]];
+    for (const uint32_t *pile = dealt.starts; pile < dealt.starts + piles.id_count; pile++)
+        if (pile[1] - pile[0] > 1)
+            EH_SORT(sorted + pile[0], pile[1] - pile[0], order_keys);
+    return sorted;
+}
+
 /* Returns where each earlier category now is. */
 static const uint32_t *put_in_order(Variable *variable, uint32_t *moved_to) {
     Arena *arena = variable->arena;
-    SortKey *keys = EH_NEW(arena, SortKey, variable->count);
+    Arena *scratch = eh_arena(arena);
+    SortKey *keys = EH_NEW(scratch, SortKey, variable->count);
     uint32_t count = 0, *place = EH_NEW(arena, uint32_t, variable->count);
     for (uint32_t id = 0; id < variable->count; id++)
         if (variable->categories[id].name)
             keys[count++] = sort_key(variable, id);
-    EH_SORT(keys, count, order_keys);
+    keys = sort_keys(scratch, keys, count);
     Category *sorted = EH_NEW(arena, Category, count);
     for (uint32_t i = 0; i < count; i++) {
         sorted[i] = variable->categories[keys[i].id];
@@ -262,7 +292,7 @@ static const uint32_t *put_in_order(Variable *variable, uint32_t *moved_to) {
     }
     for (uint32_t id = 0; id < variable->count; id++)
         variable->of_key[id] = moved_to[id] = place[moved_to[id]];
-    eh_free(keys);
+    eh_free(scratch);
     eh_free(variable->categories);
     variable->categories = sorted;
     variable->count = count;

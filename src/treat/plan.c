@@ -43,7 +43,7 @@ static Strings list_classes(const Planner *planner, uint32_t **place) {
     size_t count = label ? label->count : 1;
     *place = EH_NEW(planner->arena, uint32_t, count);
     for (size_t cell = 0; cell < census->cells.count; cell++)
-        if (has_all_facets(census, cell) && census->cells.mass[cell].weight > 0)
+        if (has_all_facets(census, cell) && eh_cell_mass(&census->cells, cell).weight > 0)
             (*place)[eh_category_of(census, LABEL, cell)] = true;
     Strings classes = {0};
     for (size_t k = 0; k < count; k++) {
@@ -77,7 +77,7 @@ static void gather_cells(Planner *planner) {
         if (is_new)
             add_group(planner, last = cell, classes);
         size_t at = (planner->groups - 1) * planner->classes + y;
-        Mass mass = census->cells.mass[cell];
+        Mass mass = eh_cell_mass(&census->cells, cell);
         planner->plan->of_census[cell] = (uint32_t)at;
         planner->cells[at].target = planner->cells[at].rows += mass.rows;
         planner->cells[at].weight += mass.weight;

@@ -9,7 +9,7 @@ foreach(source ${tests})
   add_test(NAME ${name} COMMAND ${name})
 endforeach()
 
-foreach(function malloc calloc realloc read pread write open linkat rename pthread_create)
+foreach(function malloc aligned_alloc calloc realloc read pread write open linkat rename pthread_create)
   target_link_options(test_faults PRIVATE -Wl,--wrap=${function})
 endforeach()
 

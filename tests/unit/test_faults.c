@@ -31,6 +31,7 @@ static bool should_fail(int code) {
 
 // clang-format off
 WRAP(void *, malloc, (size_t size), (size), ENOMEM, NULL)
+WRAP(void *, aligned_alloc, (size_t unit, size_t size), (unit, size), ENOMEM, NULL)
 WRAP(void *, calloc, (size_t count, size_t size), (count, size), ENOMEM, NULL)
 WRAP(void *, realloc, (void *old, size_t size), (old, size), ENOMEM, NULL)
 WRAP(ssize_t, read, (int file, void *to, size_t size), (file, to, size), EIO, -1)
