@@ -158,33 +158,38 @@ char *eh_print_shortest(char buffer[EH_NUMBER_SIZE], double number) {
     return buffer;
 }
 
-/* Writes exactly eight digits. */
-static void print_eight(char *out, uint64_t value) {
+/* Eight digits, the first in the lowest byte. */
+static inline uint64_t eight_digits(uint64_t value) {
     uint64_t halves = value / 10000 | (value % 10000) << 32;
     uint64_t hundreds = (halves * 10486 >> 20) & 0x0000007f0000007f;
     uint64_t pairs = hundreds | (halves - 100 * hundreds) << 16;
     uint64_t tens = (pairs * 103 >> 10) & 0x000f000f000f000f;
-    uint64_t digits = (tens | (pairs - 10 * tens) << 8) + EH_ZEROS;
+    return (tens | (pairs - 10 * tens) << 8) + EH_ZEROS;
+}
+
+/* Writes the last `count` digits, at least one, and returns their end. Up to 7 more bytes change.
+ */
+static inline char *put_digits(char *out, uint64_t value, int count) {
+    if (count > 8) {
+        out = put_digits(out, value / 100000000, count - 8);
+        count = 8;
+    }
+    uint64_t digits = eight_digits(value % 100000000) >> 8 * (8 - count);
     memcpy(out, &digits, sizeof digits);
+    return out + count;
 }
 
 size_t eh_print_fixed(char buffer[EH_NUMBER_SIZE], int64_t units, int places, char point) {
-    enum { DIGITS = 24 };
-    char digits[2 * DIGITS] = {0}, *out = buffer;
     uint64_t size = units < 0 ? -(uint64_t)units : (uint64_t)units;
-    int count = (64 - __builtin_clzll(size | 1)) * 1233 >> 12; /* log10(2) is about 1233 / 4096 */
-    count += count < 19 && size >= EH_WHOLE_POWERS[count];
-    memset(digits, '0', 16);
-    for (int at = 16; at == 16 || size; at -= 8, size /= 100000000)
-        print_eight(digits + at, size % 100000000);
-    int fraction = DIGITS - places, first = EH_MIN(DIGITS - count, fraction - 1);
-    *out = '-';
-    out += units < 0;
-    memcpy(out, digits + first, DIGITS);
-    out += fraction - first;
-    *out = point;
-    out += places > 0;
-    memcpy(out, digits + fraction, DIGITS);
-    out[places] = '\0';
-    return (size_t)(out + places - buffer);
+    uint64_t whole = places < 19 ? size / EH_WHOLE_POWERS[places] : 0;
+    int count = (64 - __builtin_clzll(whole | 1)) * 1233 >> 12; /* log10(2) is about 1233 / 4096 */
+    count += count < 19 && (whole | 1) >= EH_WHOLE_POWERS[count];
+    *buffer = '-';
+    char *out = put_digits(buffer + (units < 0), whole, count);
+    if (places) {
+        *out = point;
+        out = put_digits(out + 1, size, places);
+    }
+    *out = '\0';
+    return (size_t)(out - buffer);
 }
