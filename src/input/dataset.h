@@ -39,6 +39,7 @@ typedef struct Dataset {
     Strings repeated;
     bool headerless;
     bool is_large;                  /* known to be worth threads from the start */
+    bool has_decoder;               /* which takes one of the threads */
     const struct CsvLayout *layout; /* of the first input, if it is delimited text */
 
     Source *waiting; /* the first input, opened for its names */

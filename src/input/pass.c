@@ -256,7 +256,7 @@ static void finish_pass(Pass *pass, size_t threads) {
 }
 
 void eh_dataset_read(Dataset *dataset, const Consumer *consumer) {
-    size_t threads = dataset->settings->machine->threads;
+    size_t threads = dataset->settings->machine->threads - dataset->has_decoder;
     Arena *arena = eh_arena(dataset->arena);
     Pass pass = {.dataset = dataset,
                  .consumer = consumer,

@@ -87,7 +87,7 @@ EH_INLINE void scan_quoted(CsvIndex *index, Dialect dialect, const char *text, s
                            bool short_rows) {
     Cursor cursor = cursor_of(index);
     uint64_t in_quotes = index->in_quotes, after_separator = index->after_separator,
-             after_closing = index->after_closing;
+             after_closing = index->after_closing, quoted_lines = 0;
     for (; at < to; at += 64) {
         Block block = eh_block(text + at);
         uint64_t delimiters = eh_block_find(block, dialect.delimiter),
@@ -109,7 +109,7 @@ EH_INLINE void scan_quoted(CsvIndex *index, Dialect dialect, const char *text, s
         if (__builtin_expect(
                 ((closing << 1 | after_closing) & ~(separators | returns | quotes)) != 0, 0))
             index->text_after_quote = true;
-        index->quoted_lines += eh_bit_count(lines & inside);
+        quoted_lines += eh_bit_count(lines & inside);
         separators &= ~inside;
         uint64_t repeated = dialect.aligned ? delimiters & (separators << 1 | after_separator) : 0;
         emit(&cursor, at, separators & ~repeated, lines & ~inside, short_rows);
@@ -118,6 +118,7 @@ EH_INLINE void scan_quoted(CsvIndex *index, Dialect dialect, const char *text, s
         after_closing = closing >> 63;
     }
     save(index, cursor);
+    index->quoted_lines += quoted_lines;
     index->in_quotes = in_quotes;
     index->after_separator = after_separator;
     index->after_closing = after_closing;

@@ -295,6 +295,7 @@ Source *eh_csv_open(Arena *arena, Dataset *dataset, Stream *raw, bool report) {
     csv->offset = eh_stream_position(stream);
     csv->stream =
         dataset->settings->machine->threads > 1 ? eh_stream_in_background(stream) : stream;
+    dataset->has_decoder |= csv->stream != stream;
     csv->carry.arena = eh_arena(arena); /* its own, as it grows outside the lock */
     csv->carry_line = layout->preamble_lines + 1;
     return &csv->source;
