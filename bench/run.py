@@ -30,6 +30,8 @@ def main(chosen: list[str]) -> None:
         raise SystemExit(f"the suites are: {', '.join(suites)}")
     print(TABLE_HEAD)
     results = [result for name in chosen or suites for result in suites[name]()]
+    if chosen and "main" not in chosen:
+        return
     sentences = {"memory": audits.memory(), "start": audits.start_up()}
     print(*sentences.values(), sep="\n")
     if not chosen:

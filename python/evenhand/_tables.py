@@ -92,6 +92,7 @@ class SeriesList(Table):
     def __init__(self, names: list[str], series: Sequence[Any]) -> None:
         self.names, self._series = names, series
         self._converted: dict[int, Any] = {}
+        self._printed: dict[int, Any] = {}
 
     def series(self, position: int) -> Any:
         return self._series[position]
@@ -104,8 +105,9 @@ class SeriesList(Table):
     def _readable(self, position: int) -> Any:
         """Periods, and the intervals that ``cut`` makes, are read by their printed names."""
         column = self.column(position)
-        is_own_type = "extension<pandas." in str(column.type)
-        return _as_text(self.series(position)) if is_own_type else column
+        if position not in self._printed and "extension<pandas." in str(column.type):
+            self._printed[position] = _as_text(self.series(position))
+        return self._printed.get(position, column)
 
     def select(self, positions: list[int]) -> Any:
         import pyarrow as pa

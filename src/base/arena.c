@@ -49,6 +49,7 @@ static Header *new_block(size_t bytes) {
     return header;
 }
 
+/* Copying keeps a block aligned to huge pages, but the largest are better remapped. */
 static Header *grown_block(Header *old, size_t bytes) {
     if (!is_large(bytes) || old->size > MOST_COPIED)
         return realloc(old, sizeof(Header) + bytes);
@@ -72,6 +73,7 @@ static void *adopt(Arena *arena, Header *header, size_t size) {
     return header + 1;
 }
 
+/* Zeroed by hand: a fresh page that is read before it is written faults twice. */
 void *eh_alloc(Arena *arena, size_t count, size_t size) {
     size_t bytes = checked_size(count, size);
     return memset(adopt(arena, new_block(bytes), bytes), 0, bytes);

@@ -65,9 +65,7 @@ uint32_t eh_interner_find(const Interner *interner, Span key) {
 
 static void grow(Interner *interner, size_t size) {
     Slots old = interner->slots, *slots = &interner->slots;
-    /* Zeroed by hand: a fresh page that is read before it is written faults twice. */
-    slots->items =
-        memset(eh_reserve(interner->keys.arena, NULL, size, sizeof(Slot)), 0, size * sizeof(Slot));
+    slots->items = EH_NEW(interner->keys.arena, Slot, size);
     slots->mask = size - 1;
     for (size_t i = 0; i <= old.mask; i++) {
         if (!old.items[i].tag.high)

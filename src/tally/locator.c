@@ -111,10 +111,10 @@ static void locate_dense(Locator *locator, size_t from, size_t to) {
                 keys[i] |= column[i] << shift;
     }
     /* No branch stands between these loads, so their cache misses overlap. */
-    uint32_t unknown[BLOCK], found = 0;
+    uint32_t unknown[BLOCK], all_bits = 0;
     for (size_t i = 0; i < count; i++)
-        found |= ids[i] = dense[keys[i]] - 1;
-    if (found != EH_NONE)
+        all_bits |= ids[i] = dense[keys[i]] - 1;
+    if (all_bits != EH_NONE)
         return;
     size_t unknown_count = 0;
     for (uint32_t i = 0; i < count; i++) {

@@ -176,6 +176,14 @@ static bool numbers_columns(const Sample *sample, size_t row) {
     return 2 * numbered > fields;
 }
 
+/* Whether a header only numbers the columns, and the next row gives names rather than units. */
+static bool has_names_below(const Sample *sample, size_t header) {
+    if (!numbers_columns(sample, header) || !eh_sample_is_caption(sample, header + 1))
+        return false;
+    Votes votes = vote(sample, header + 1);
+    return !votes.bracketed && !votes.ruled;
+}
+
 /* The header is the first row with the most sought names, then the fullest. Past the first row of
  * data, only one with all of them will do. Returns how many it has. */
 static size_t find_header(Sample *sample, const Interner *sought) {
@@ -199,14 +207,12 @@ static size_t find_header(Sample *sample, const Interner *sought) {
         }
     }
     sample->has_header = best > 0;
-    size_t next = sample->first_row;
-    if (sample->has_header && best < 4 && eh_sample_is_caption(sample, next) &&
-        numbers_columns(sample, next - 1) && !vote(sample, next).bracketed &&
-        !vote(sample, next).ruled)
+    size_t most_found = best / 4;
+    if (sample->has_header && !most_found && has_names_below(sample, sample->first_row - 1))
         sample->first_row++;
     if (!sample->has_header)
         sample->first_row = first_solid < sample->row_count ? first_solid : 0;
-    return best / 4;
+    return most_found;
 }
 
 static double agreement(const Sample *sample, SampleRow header) {
