@@ -9,7 +9,7 @@ static unsigned needs_met(const Census *census) {
     bool many_classes =
         has_classes && census->design->shares_classes && (label->count > 2 || !has_positive);
     return (has_classes ? NEEDS_CLASSES : 0) | (has_positive ? NEEDS_POSITIVE : 0) |
-           (s->prediction ? NEEDS_PREDICTION : 0) | (s->strata ? NEEDS_STRATA : 0) |
+           (s->prediction ? NEEDS_PREDICTION : 0) | (s->strata.count ? NEEDS_STRATA : 0) |
            (s->population ? NEEDS_POPULATION : 0) | (s->regression ? NEEDS_REGRESSION : 0) |
            (many_classes ? NEEDS_MANY_CLASSES : 0) | (s->flip_test ? NEEDS_FLIP_TEST : 0) |
            (s->clarify_flip_test ? NEEDS_CLARIFY_FLIP_TEST : 0);

@@ -110,7 +110,8 @@ static void point_out_paradox(const Writer *w) {
     if (!group)
         return;
     double disparity = eh_group_value(w->facet, group, "dd").value;
-    const char *strata = w->audit->settings->strata, *overall = disparity > 0 ? "worse" : "better",
+    const char *strata = w->audit->settings->strata.items[0],
+               *overall = disparity > 0 ? "worse" : "better",
                *dd = eh_say_number(w->arena, disparity),
                *cddl = eh_say_number(w->arena, eh_group_value(w->facet, group, "cddl").value);
     const char *note =

@@ -32,29 +32,48 @@ bool eh_settings_has(const Settings *settings, const char *name) {
     return false;
 }
 
+bool eh_is_adverse(const Settings *settings) {
+    return eh_settings_has(settings, "adverse");
+}
+
+const char *eh_naming_option(const Settings *settings) {
+    return eh_is_adverse(settings) ? "adverse" : "positive";
+}
+
 static void forbid(bool condition, const char *message) {
     if (condition)
         eh_fail(EH_ERROR_USAGE, "%s", message);
 }
 
 void eh_settings_check(const Settings *s) {
-    bool favourable = s->positives.count || s->label_cut;
     bool own_rule = s->prediction_positives.count || s->prediction_cut;
+    bool named = s->positives.count || s->label_cut || (own_rule && !s->label);
     bool flips = s->flip_test || s->clarify_flip_test;
-    forbid(!s->label && (favourable || s->regression || s->prediction || s->strata),
-           "name the outcome column with --label; --positive, --label-cut, --strata, --prediction "
-           "and --regression all need it");
+
+    forbid(!s->label && (s->label_cut || s->regression || s->collapse_label),
+           "name the outcome column with --label; --label-cut, --regression and --collapse-label "
+           "all need it");
+    forbid(!s->label && !s->prediction && (s->positives.count || s->strata.count),
+           "name the outcome column with --label or --prediction; --positive, --adverse and "
+           "--strata need one");
+    forbid(!s->label && s->prediction && !named,
+           "without --label, say which prediction is favourable, with --positive, --adverse or "
+           "--prediction-cut");
+    forbid(eh_is_adverse(s) && eh_settings_has(s, "positive"),
+           "give --positive or --adverse, not both");
+    forbid(eh_is_adverse(s) && s->label_cut,
+           "give --adverse or --label-cut, not both; --label-cut names the favourable side");
     forbid(s->positives.count && s->label_cut, "give --positive or --label-cut, not both");
     forbid(s->prediction_positives.count && s->prediction_cut,
            "give --prediction-positive or --prediction-cut, not both");
     forbid(!s->prediction && (own_rule || flips),
            "name the model's column with --prediction; --prediction-positive, --prediction-cut and "
            "--flip-test all need it");
-    forbid(s->regression && (favourable || own_rule || s->strata || flips),
+    forbid(s->regression && (named || own_rule || s->strata.count || flips),
            "--regression measures quantities, so it takes no favourable value, cut, --strata or "
            "--flip-test");
-    forbid(!favourable && (own_rule || s->strata || flips || s->collapse_label),
-           "say which outcome is favourable, with --positive or --label-cut; --strata, "
+    forbid(!named && (own_rule || s->strata.count || flips || s->collapse_label),
+           "say which outcome is favourable, with --positive, --adverse or --label-cut; --strata, "
            "--prediction-positive, --prediction-cut, --flip-test and --collapse-label need it");
     forbid(flips && s->count, "--flip-test compares single rows, so it cannot use --count");
     forbid(s->thousands == eh_number_style(s).point,
@@ -90,7 +109,8 @@ Settings *eh_settings(Arena *arena, const eh_options *options, eh_job job) {
             eh_settings_add(arena, settings, option->info.name, entry.values.items[v]);
     }
     settings->machine = describe_machine(arena, settings, options);
-    if (settings->format == CLARIFY_JSON && settings->positives.count && !settings->collapse_label)
+    if (settings->format == CLARIFY_JSON && settings->label && settings->positives.count &&
+        !settings->collapse_label)
         eh_settings_add(arena, settings, "collapse-label", "true");
     if (!settings->clarify)
         eh_settings_check(settings);

@@ -39,9 +39,10 @@ typedef struct ClarifyRequest {
 } ClarifyRequest;
 
 typedef struct Settings {
-    Strings facets, bands, pools, references, categories, focus;
-    Strings positives, prediction_positives, missing, keep;
-    const char *population, *label, *label_cut, *strata, *prediction, *prediction_cut;
+    Strings facets, strata, bands, pools, references, categories, focus;
+    Strings positives; /* the named values, from --positive or --adverse */
+    Strings prediction_positives, missing, keep;
+    const char *population, *label, *label_cut, *prediction, *prediction_cut;
     const char *count, *weight, *columns, *encoding, *policy, *clarify, *config, *output;
     char delimiter, thousands;
     bool regression, flip_test, clarify_flip_test, collapse_label;
@@ -62,6 +63,10 @@ Settings *eh_settings(Arena *arena, const eh_options *options, eh_job job);
 void eh_settings_add(Arena *arena, Settings *settings, const char *name, const char *value);
 void eh_settings_check(const Settings *settings);
 bool eh_settings_has(const Settings *settings, const char *name);
+/* Whether the named values are unfavourable. */
+bool eh_is_adverse(const Settings *settings);
+/* The option that gave the named values: "positive" or "adverse". */
+const char *eh_naming_option(const Settings *settings);
 
 NumberStyle eh_number_style(const Settings *settings);
 /* The choice at this position of a list such as EH_METHOD_NAMES. */

@@ -172,16 +172,16 @@ static void lay_out_context(Page *page, const Audit *audit) {
             : eh_format(arena, "%s; favourable: %s", s->prediction,
                         s->prediction_cut ? s->prediction_cut
                                           : eh_join(arena, s->prediction_positives, ", "));
-    const char *known[][2] = {{"Data", eh_say_list(arena, audit->inputs, 6)},
-                              {"Groups compared by", eh_say_list(arena, s->facets, EH_MOST_FACETS)},
-                              {"Outcome", audit->positives.count
-                                              ? eh_format(arena, "%s; favourable: %s", audit->label,
-                                                          eh_say_list(arena, audit->positives, 8))
-                                              : audit->label},
-                              {"Prediction", prediction},
-                              {"Also compared within", s->strata},
-                              {"Weighted by", s->weight},
-                              {"Rows needed to judge a group", eh_say_count(arena, s->min_group)}};
+    const char *known[][2] = {
+        {"Data", eh_say_list(arena, audit->inputs, 6)},
+        {"Groups compared by", eh_say_list(arena, s->facets, EH_MOST_FACETS)},
+        {"Outcome", audit->positives.count ? eh_format(arena, "%s; favourable: %s", audit->label,
+                                                       eh_say_list(arena, audit->positives, 8))
+                                           : audit->label},
+        {"Prediction", prediction},
+        {"Also compared within", s->strata.count ? eh_join(arena, s->strata, " × ") : NULL},
+        {"Weighted by", s->weight},
+        {"Rows needed to judge a group", eh_say_count(arena, s->min_group)}};
     Strings names = {0}, values = {0};
     for (size_t i = 0; i < policy->context_keys.count; i++) {
         eh_strings_add(arena, &names, policy->context_keys.items[i]);

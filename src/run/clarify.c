@@ -209,7 +209,7 @@ static void translate_reading(const Translation *t) {
 Dataset *eh_open_as_clarify(Arena *arena, Settings *settings, const eh_input *inputs,
                             size_t count) {
     static const char WHAT[] = "the Clarify config";
-    if (settings->facets.count || settings->label || settings->prediction || settings->strata)
+    if (settings->facets.count || settings->label || settings->prediction || settings->strata.count)
         eh_fail(EH_ERROR_USAGE, "a Clarify config names the facets, label, strata and prediction "
                                 "itself; leave those options out");
     Translation t = {arena, settings, eh_json_load(arena, settings->clarify, WHAT),

@@ -6,11 +6,13 @@ static const char *const OPTION_OF[] = {"facet",      "strata", "label",
                                         "prediction", "count",  "weight"};
 
 Strings eh_sought_names(Arena *arena, const Settings *settings) {
-    const char *single[] = {settings->strata, settings->label, settings->prediction,
-                            settings->count, settings->weight};
+    const char *single[] = {settings->label, settings->prediction, settings->count,
+                            settings->weight};
     Strings names = {0};
     for (size_t i = 0; i < settings->facets.count; i++)
         eh_strings_add(arena, &names, settings->facets.items[i]);
+    for (size_t i = 0; i < settings->strata.count; i++)
+        eh_strings_add(arena, &names, settings->strata.items[i]);
     for (size_t i = 0; i < EH_LENGTH(single); i++)
         if (single[i])
             eh_strings_add(arena, &names, single[i]);
@@ -145,15 +147,18 @@ Design *eh_design(Arena *arena, Dataset *dataset) {
     const Settings *settings = dataset->settings;
     if (settings->facets.count > EH_MOST_FACETS)
         eh_fail(EH_ERROR_USAGE, "an audit takes at most %d facets; split it up", EH_MOST_FACETS);
+    if (settings->strata.count > EH_MOST_STRATA)
+        eh_fail(EH_ERROR_USAGE, "--strata takes at most %d columns", EH_MOST_STRATA);
     Design *design = EH_NEW(arena, Design, 1);
     design->settings = settings;
-    design->shares_classes =
-        settings->prediction && !settings->prediction_cut && !settings->prediction_positives.count;
+    design->shares_classes = settings->label && settings->prediction && !settings->prediction_cut &&
+                             !settings->prediction_positives.count;
     for (size_t role = 0; role < ROLE_COUNT; role++)
         design->at[role] = EH_NONE;
     for (size_t i = 0; i < settings->facets.count; i++)
         add_named(design, dataset, FACET, settings->facets.items[i]);
-    add_named(design, dataset, STRATUM, settings->strata);
+    for (size_t i = 0; i < settings->strata.count; i++)
+        add_named(design, dataset, STRATUM, settings->strata.items[i]);
     add_named(design, dataset, LABEL, settings->label);
     add_named(design, dataset, PREDICTION, settings->prediction);
     add_named(design, dataset, COUNT, settings->count);

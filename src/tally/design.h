@@ -4,7 +4,7 @@
 #include "input/dataset.h"
 #include "options/cut.h"
 
-enum { EH_MOST_FACETS = 32, EH_MOST_CLASSES = 10000 };
+enum { EH_MOST_FACETS = 32, EH_MOST_STRATA = 8, EH_MOST_CLASSES = 10000 };
 
 /* Dimensions come in this order. Those up to PREDICTION have categories. */
 typedef enum Role {
@@ -20,7 +20,7 @@ typedef enum Role {
     ROLE_COUNT
 } Role;
 
-enum { EH_MOST_DIMENSIONS = EH_MOST_FACETS + ROLE_COUNT };
+enum { EH_MOST_DIMENSIONS = EH_MOST_FACETS + EH_MOST_STRATA + ROLE_COUNT };
 
 typedef struct Dimension {
     Role role;

@@ -1,8 +1,9 @@
-/* Favourable classes, and categories that suggest a mistake in the options or the file. */
+/* Categories that suggest a mistake in the options or the file. */
 #include "tally/census.h"
 
 #include "base/unicode.h"
 #include "base/words.h"
+#include "tally/favourable.h"
 
 enum { MANY_VALUES = 200, MANY_NUMBERS = 20, ENOUGH_TO_SPOT_A_STRAY = 8 };
 static const double ID_SHARE = 0.6;
@@ -115,40 +116,6 @@ static void suggest_bands(Census *census, const Variable *facet) {
                           eh_say_count(census->arena, numbers));
 }
 
-static bool mark_side(Variable *variable) {
-    const Cut *cut = &variable->dimension->cut;
-    uint32_t id = eh_variable_find(variable, cut->sides.items[cut->favourable]);
-    if (id != EH_NONE)
-        variable->categories[id].is_positive = true;
-    return id != EH_NONE && variable->categories[id].label_rows > 0;
-}
-
-static void mark_positive_labels(Variable *label) {
-    const Settings *settings = label->settings;
-    if (settings->label_cut && !mark_side(label))
-        eh_fail(EH_ERROR_USAGE,
-                "--label-cut %s leaves no row of column %s positive; check the threshold",
-                eh_say_value(label->arena, settings->label_cut),
-                eh_say_value(label->arena, label->dimension->name));
-    for (size_t i = 0; i < settings->positives.count; i++)
-        label->categories[eh_variable_require(label, "positive", settings->positives.items[i])]
-            .is_positive = true;
-}
-
-static void mark_positive_predictions(Variable *prediction) {
-    Strings values = prediction->settings->prediction_positives;
-    if (!values.count)
-        mark_side(prediction);
-    for (size_t i = 0; i < values.count; i++) {
-        /* A model that gives one answer may never give the favourable one. Else it is a typo. */
-        uint32_t id = prediction->count > 1
-                          ? eh_variable_require(prediction, "prediction-positive", values.items[i])
-                          : eh_variable_find(prediction, values.items[i]);
-        if (id != EH_NONE)
-            prediction->categories[id].is_positive = true;
-    }
-}
-
 /* Predictions that are read like the label must be its classes. */
 static void review_shared_classes(Census *census, const Variable *label) {
     Arena *arena = census->arena;
@@ -192,10 +159,10 @@ void eh_census_review(Census *census) {
         if (role == FACET)
             suggest_bands(census, variable);
         if (role == LABEL) {
-            mark_positive_labels(variable);
+            eh_mark_positive_labels(variable);
             refuse_ticks(census, variable);
         } else if (role == PREDICTION && !design->shares_classes)
-            mark_positive_predictions(variable);
+            eh_mark_positive_predictions(variable);
         else if (role == PREDICTION && !variable->dimension->cut.sides.count)
             review_shared_classes(census, variable);
     }

@@ -215,9 +215,9 @@ static uint32_t *apply_pools(Variable *variable) {
     bool *marked = EH_NEW(variable->arena, bool, variable->count);
     for (uint32_t id = 0; id < variable->count; id++)
         moved_to[id] = id;
+    const char *option = collapses ? eh_naming_option(settings) : "pool";
     for (size_t i = 0; i < values.count; i++)
-        marked[eh_variable_require(variable, collapses ? "positive" : "pool", values.items[i])] =
-            true;
+        marked[eh_variable_require(variable, option, values.items[i])] = true;
     pool(variable, marked, moved_to);
     for (uint32_t id = 0; collapses && id < variable->count; id++)
         marked[id] = !marked[id];
