@@ -3,8 +3,8 @@
 Missing eh_missing_rules(Arena *arena, const Settings *settings) {
     Strings given = settings->missing;
     if (!given.count)
-        given = eh_split(arena, "? . NA N/A #N/A NaN null", ' ');
-    Missing rules = {0};
+        given = eh_split(arena, "? . NA N/A #N/A <NA> NaN null (null) <null> #NULL! \\N", ' ');
+    Missing rules = {.is_case_sensitive = settings->exact_values && settings->missing.count};
     for (size_t i = 0; i < given.count; i++) {
         Span token = eh_trim(eh_span(given.items[i]));
         double number = eh_parse_number(token, eh_number_style(settings));
@@ -16,10 +16,16 @@ Missing eh_missing_rules(Arena *arena, const Settings *settings) {
     return rules;
 }
 
+static bool is_token(const Missing *rules, Span text, const char *token) {
+    if (rules->is_case_sensitive)
+        return text.size == strlen(token) && eh_starts_with(text, token);
+    return eh_matches(text, token);
+}
+
 bool eh_is_missing_text(const Missing *rules, Span text) {
     text = eh_trim(text);
     for (size_t i = 0; i < rules->tokens.count && text.size; i++)
-        if (eh_matches(text, rules->tokens.items[i]))
+        if (is_token(rules, text, rules->tokens.items[i]))
             return true;
     return !text.size;
 }

@@ -7,6 +7,7 @@ typedef struct Missing {
     Strings tokens;
     double *numbers; /* the tokens that are numbers, such as -999, match any spelling of them */
     size_t number_count;
+    bool is_case_sensitive;
 } Missing;
 
 Missing eh_missing_rules(Arena *arena, const Settings *settings);

@@ -70,6 +70,15 @@ def test_missing_tokens_replace_the_defaults():
     assert categories(["-999", "-999.0", "3"], "--missing -999 --bands g=5") == {"<5": 1}
 
 
+def test_the_nulls_of_databases_are_missing():
+    assert categories(["\\N", "<NA>", "(null)", "<null>", "#NULL!", "N"]) == {"N": 1}
+
+
+def test_exact_values_makes_named_tokens_case_sensitive():
+    assert categories(["NA", "na", "x"], "--missing NA --exact-values") == {"na": 1, "x": 1}
+    assert categories(["NA", "na", "x"], "--missing NA") == {"x": 1}
+
+
 def test_namibia():
     data = labelled(NA="y", ZA="n", BW="y")
     assert "Namibia" in refusal("audit - --facet g", data)
