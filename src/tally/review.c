@@ -42,20 +42,43 @@ static bool is_two_letter_code(const char *name, bool capitals) {
     return strlen(name) == 2 && strspn(name, letters) == 2;
 }
 
+static bool holds_country_codes(const Variable *variable, bool capitals) {
+    size_t codes = 0;
+    for (uint32_t id = 0; id < variable->count; id++)
+        codes += is_two_letter_code(variable->categories[id].name, capitals);
+    return 2 * codes > variable->count;
+}
+
+static bool has_any(const Variable *variable, const char *values) {
+    Strings words = eh_split(variable->arena, values, ',');
+    for (uint32_t id = 0; id < variable->count; id++)
+        for (size_t i = 0; i < words.count; i++)
+            if (eh_matches(eh_span(variable->categories[id].name), words.items[i]))
+                return true;
+    return false;
+}
+
+static bool lacks_north_america(const Variable *variable) {
+    return has_any(variable, "emea,apac,apj,latam,mea,mena,anz,eu,eur,europe,asia,asia pacific,"
+                             "asia-pacific,oceania,latin america,south america") &&
+           !has_any(variable, "north america,america,americas,amer,noram");
+}
+
 static void refuse_ambiguous_na(const Census *census, size_t d) {
     const Variable *variable = census->variables[d];
     for (int capitals = 0; capitals < 2 && !variable->settings->missing.count; capitals++) {
         if (eh_interner_find(&census->tally->spellings[d], eh_span(capitals ? "mNA" : "mna")) ==
             EH_NONE)
             continue;
-        size_t codes = 0;
-        for (uint32_t id = 0; id < variable->count; id++)
-            codes += is_two_letter_code(variable->categories[id].name, capitals);
-        if (2 * codes > variable->count)
+
+        bool has_regions = lacks_north_america(variable);
+        if (has_regions || holds_country_codes(variable, capitals))
             eh_fail(EH_ERROR_USAGE,
-                    "column %s holds two-letter codes, so its 'NA' may be a value (Namibia) or a "
-                    "missing cell; add --missing '' to keep it, or --missing NA to leave it out",
-                    eh_say_value(census->arena, variable->dimension->name));
+                    "column %s holds %s, so its 'NA' may be a value (%s) or a missing cell; add "
+                    "--missing '' to keep it, or --missing NA to leave it out",
+                    eh_say_value(census->arena, variable->dimension->name),
+                    has_regions ? "regions" : "two-letter codes",
+                    has_regions ? "North America" : "Namibia");
     }
 }
 

@@ -27,6 +27,8 @@ static const char *loose_key(const Variable *variable, const char *text, bool me
 }
 
 static Span key_of(const Variable *variable, const char *text) {
+    if (variable->synonyms)
+        return eh_span(eh_synonym_key(variable->synonyms, loose_key(variable, text, true)));
     if (!variable->settings->exact_values)
         return eh_span(loose_key(variable, text, variable->merges_numbers));
     /* Clarify tells text apart exactly, but compares numbers by value. */
@@ -50,6 +52,22 @@ static bool needs_number_merging(const Variable *variable, const Occurrence *all
     return needed;
 }
 
+static const Synonyms *find_synonyms(const Variable *variable, const Occurrence *all,
+                                     size_t count) {
+    if (variable->settings->exact_values)
+        return NULL;
+
+    Strings keys = {0};
+    for (size_t i = 0; i < count; i++) {
+        const char *key = loose_key(variable, all[i].text, true);
+        if (eh_strings_find(keys, key) == keys.count)
+            eh_strings_add(variable->arena, &keys, key);
+        if (keys.count > EH_MOST_SYNONYM_KEYS)
+            return NULL;
+    }
+    return eh_synonyms_among(keys);
+}
+
 /* `id` is the number of the name's key. */
 static uint32_t add_category(Variable *variable, uint32_t id, const char *name) {
     if (id == variable->count) {
@@ -60,9 +78,18 @@ static uint32_t add_category(Variable *variable, uint32_t id, const char *name) 
     return id;
 }
 
-static bool is_commoner(const Occurrence *a, const Occurrence *b) {
+/* Of synonyms the longest word is the name, so that it stays when rows are added or dropped. */
+static bool is_better_name(const Variable *variable, const Occurrence *a, const Occurrence *b) {
     if (a->is_prediction != b->is_prediction)
         return b->is_prediction;
+
+    if (variable->synonyms) {
+        static const char LETTERS[] = "abcdefghijklmnopqrstuvwxyz";
+        size_t a_letters = strspn(eh_category_key(variable->arena, a->text), LETTERS);
+        size_t b_letters = strspn(eh_category_key(variable->arena, b->text), LETTERS);
+        if (a_letters != b_letters)
+            return a_letters > b_letters;
+    }
     return a->rows != b->rows ? a->rows > b->rows : strcmp(a->text, b->text) < 0;
 }
 
@@ -83,7 +110,7 @@ static void add_occurrences(Variable *variable, const Occurrence *all, size_t co
             eh_strings_add(arena, &category->spellings, commonest[id]->text);
         if (commonest[id])
             eh_strings_add(arena, &category->spellings, seen->text);
-        if (!commonest[id] || is_commoner(seen, commonest[id]))
+        if (!commonest[id] || is_better_name(variable, seen, commonest[id]))
             commonest[id] = seen;
         category->rows += seen->rows;
         category->label_rows += seen->is_prediction ? 0 : seen->rows;
@@ -308,6 +335,7 @@ Variable *eh_variable(Arena *arena, const Settings *settings, const Dimension *d
     variable->of_key = EH_NEW(arena, uint32_t, 1);
     variable->merges_numbers =
         dimension->role >= LABEL || needs_number_merging(variable, occurrences, count);
+    variable->synonyms = find_synonyms(variable, occurrences, count);
     add_occurrences(variable, occurrences, count);
     list_merges(variable);
     add_unseen(variable, dimension->declared, true);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "tally/design.h"
+#include "tally/synonyms.h"
 
 typedef struct Category {
     const char *name;
@@ -25,6 +26,7 @@ typedef struct Variable {
     uint32_t unpooled_count;
 
     bool merges_numbers;
+    const Synonyms *synonyms; /* or NULL */
     Interner keys;
     uint32_t *of_key;
 } Variable;
