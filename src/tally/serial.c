@@ -19,6 +19,13 @@ static Span describe(Arena *arena, const Design *design) {
     for (const Dimension *d = design->dimensions; d < design->dimensions + design->count; d++)
         eh_text_format(&text, "\n%d %s %s", (int)d->role, d->name,
                        eh_join(arena, d->cut.sides, " "));
+
+    const Settings *settings = design->settings;
+    for (const Given *given = settings->given; given < settings->given + settings->given_count;
+         given++)
+        if (given->reads_input)
+            eh_text_format(&text, "\n--%s %s", given->info->name,
+                           eh_join(arena, given->values, "\n"));
     return (Span){text.data, text.size};
 }
 
