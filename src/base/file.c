@@ -23,6 +23,16 @@ static File *new_file(Arena *arena, const char *name) {
     return file;
 }
 
+bool eh_is_folder(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
+char *eh_real_path(Arena *arena, const char *path) {
+    char real[PATH_MAX];
+    return realpath(path, real) ? eh_copy(arena, real) : NULL;
+}
+
 File *eh_open_for_reading(Arena *arena, const char *path) {
     bool standard = eh_same(path, "-");
     File *file = new_file(arena, standard ? "standard input" : path);
@@ -95,14 +105,48 @@ static const char *folder_of(Arena *arena, const char *path) {
     return slash ? eh_copy_bytes(arena, path, (size_t)(slash - path) + 1) : "./";
 }
 
-/* Where a chain of symbolic links leads, so that the file is replaced and not the link. */
+/* The number of the open descriptor that a path such as /dev/fd/1 stands for, or -1. */
+static int descriptor_named(Arena *arena, const char *path) {
+    const char *slash = strrchr(path, '/');
+    const char *number = slash ? slash + 1 : path;
+    if (!*number || number[strspn(number, "0123456789")])
+        return -1;
+
+    const char *folder = eh_real_path(arena, folder_of(arena, path));
+    const char *descriptors = eh_real_path(arena, "/dev/fd");
+    if (!folder || !descriptors || !eh_same(folder, descriptors))
+        return -1;
+    return (int)strtol(number, NULL, 10);
+}
+
+/* Where a chain of symbolic links leads, so that the file is replaced and not the link. The chain
+ * ends at a descriptor. */
 static const char *follow_links(Arena *arena, const char *path) {
-    char target[PATH_MAX];
-    ssize_t size;
-    for (int i = 0; i < MOST_LINKS && (size = readlink(path, target, sizeof target)) > 0; i++)
-        path = eh_format(arena, "%s%.*s", *target == '/' ? "" : folder_of(arena, path), (int)size,
-                         target);
+    for (int i = 0; i < MOST_LINKS && descriptor_named(arena, path) < 0; i++) {
+        char target[PATH_MAX];
+        ssize_t size = readlink(path, target, sizeof target);
+        if (size <= 0)
+            break;
+        const char *folder = *target == '/' ? "" : folder_of(arena, path);
+        path = eh_format(arena, "%s%.*s", folder, (int)size, target);
+    }
     return path;
+}
+
+/* A file in an input folder would replace one of its parts, or be read as one the next time. */
+static void refuse_input_folders(Arena *arena, const char *path, Strings inputs) {
+    const char *place = eh_real_path(arena, folder_of(arena, path));
+    for (size_t i = 0; place && i < inputs.count; i++) {
+        if (!eh_is_folder(inputs.items[i]))
+            continue;
+        const char *folder = eh_real_path(arena, inputs.items[i]);
+        if (!folder || !eh_starts_with(eh_span(place), folder))
+            continue;
+        char next = place[strlen(folder)];
+        if (next == '\0' || next == '/')
+            eh_fail(EH_ERROR_USAGE, "%s is inside the input folder %s; give -o a path outside it",
+                    path, inputs.items[i]);
+    }
 }
 
 static void refuse_inputs(const char *path, const struct stat *target, Strings inputs) {
@@ -125,7 +169,16 @@ File *eh_open_draft(Arena *arena, const char *path, Strings inputs) {
         return open_nameless(arena, temporary_folder(), path);
     if (exists)
         refuse_inputs(path, &target, inputs);
-    return open_nameless(arena, folder_of(arena, follow_links(arena, path)), path);
+
+    const char *real = follow_links(arena, path);
+    if (descriptor_named(arena, real) >= 0) {
+        if (!exists)
+            eh_fail(EH_ERROR_USAGE, "%s is not an open descriptor; give -o another path", path);
+        return open_nameless(arena, temporary_folder(), path);
+    }
+    refuse_input_folders(arena, path, inputs);
+    refuse_input_folders(arena, real, inputs);
+    return open_nameless(arena, folder_of(arena, real), path);
 }
 
 /* While a draft has a temporary name, signals wait, and a failure removes it. */
@@ -154,6 +207,9 @@ static void replace(Arena *arena, const File *draft, const struct stat *old) {
     const char *staged = eh_format(arena, "%s.evenhand-%ld-%d", folder_of(arena, target),
                                    (long)getpid(), draft->descriptor);
     const char *handle = eh_format(arena, "/proc/self/fd/%d", draft->descriptor);
+    if (fsync(draft->descriptor) != 0)
+        eh_fail_system("write", draft->name);
+
     Staging *staging = eh_alloc_resource(arena, sizeof *staging, end_staging);
     sigset_t all;
     sigfillset(&all);
@@ -180,7 +236,10 @@ void eh_publish(Arena *arena, const File *draft) {
     Arena *scratch = eh_arena(arena);
     struct stat old;
     bool exists = stat(draft->name, &old) == 0;
-    if (exists && !S_ISREG(old.st_mode)) /* a pipe or device cannot be replaced */
+    int descriptor = descriptor_named(scratch, follow_links(scratch, draft->name));
+    if (descriptor >= 0) /* opening it again would lose its position, and appending */
+        eh_copy_file(scratch, draft, &(File){.descriptor = descriptor, .name = draft->name});
+    else if (exists && !S_ISREG(old.st_mode)) /* a pipe or device cannot be replaced */
         eh_copy_file(scratch, draft, open_for_writing(scratch, draft->name, draft->name, 0));
     else
         replace(scratch, draft, exists ? &old : NULL);

@@ -152,6 +152,18 @@ def test_output_never_replaces_an_input():
     assert Path("data.csv").read_text() == labelled(a="y n")
 
 
+@pytest.mark.parametrize("target", ["/dev/stdout", "/dev/fd/1", "link"])
+def test_output_to_a_descriptor_adds_to_a_log(target):
+    os.symlink("/dev/stdout", "link")
+    Path("data.csv").write_text(labelled(a="y n"))
+    Path("log").write_text("earlier\n")
+    with open("log", "a") as log:
+        line = [*COMMAND, "audit", "data.csv", "--facet", "g", "-o", target]
+        subprocess.run(line, stdout=log, check=True)
+    assert Path("log").read_text() == "earlier\n" + output("audit data.csv --facet g")
+    assert "not an open descriptor" in refusal("audit data.csv --facet g -o /dev/fd/99")
+
+
 def test_output_keeps_a_link_and_its_permissions():
     Path("real.json").touch(0o600)
     os.symlink("real.json", "link.json")
