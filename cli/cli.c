@@ -79,8 +79,9 @@ static bool run_job(Invocation *call, eh_report **report) {
                                : eh_explain(call->inputs->name, report, error) == EH_OK;
     if (job == EH_JOB_COMPARE && call->count != 2)
         return fail(call, "compare takes two files: evenhand compare BEFORE AFTER");
+    const char *sheet = eh_options_get(call->options, "sheet");
     for (size_t i = 0; host && i < call->count; i++)
-        if (!host->open(host->context, call->inputs[i].name, &call->inputs[i], error))
+        if (!host->open(host->context, call->inputs[i].name, sheet, &call->inputs[i], error))
             return false;
     if (job == EH_JOB_COMPARE)
         return eh_compare(&call->inputs[0], &call->inputs[1], call->options, report, error) ==

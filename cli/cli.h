@@ -7,9 +7,11 @@
 
 /* What a host with Arrow libraries adds. */
 typedef struct eh_host {
-    /* If the path is in a format that it knows, sets input->table or input->bytes, which stay valid
-     * until the command ends. On failure, writes error->message and returns false. */
-    bool (*open)(void *context, const char *path, eh_input *input, eh_error *error);
+    /* If the path is in a format that it knows, sets the input's table, bytes or parts, which stay
+     * valid until the command ends. `sheet` is that option, or NULL. On failure, writes
+     * error->message and returns false. */
+    bool (*open)(void *context, const char *path, const char *sheet, eh_input *input,
+                 eh_error *error);
     /* Sets a builder for this output path, or NULL if the library can write it. Fails likewise. */
     bool (*builder)(void *context, const char *path, const eh_builder **builder, eh_error *error);
     void *context;

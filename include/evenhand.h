@@ -99,10 +99,12 @@ typedef struct eh_table {
     bool (*open)(void *context, const size_t *columns, size_t count,
                  struct ArrowArrayStream *stream, eh_error *error);
     void *context;
+    bool needs_calling_thread; /* to be opened and read on, as a database cursor may */
 } eh_table;
 
 /* One piece of a dataset. It is borrowed for the length of the call. Set at most one of `bytes`,
- * `stream` and `table`; with none, `name` is the path of a file, or "-" for standard input. */
+ * `stream`, `table` and `parts`; with none, `name` is the path of a file or of a folder of
+ * delimited files, or "-" for standard input. */
 typedef struct eh_input {
     const char *name;  /* how messages and the report refer to it */
     const void *bytes; /* what a file would hold */
@@ -111,6 +113,9 @@ typedef struct eh_input {
      * releases it afterwards. */
     struct ArrowArrayStream *stream;
     const eh_table *table;
+    /* The files of the folder `name`, for a caller that opens them itself. They have no parts. */
+    const struct eh_input *parts;
+    size_t part_count;
 } eh_input;
 
 /* ---- Reports ---- */
@@ -153,10 +158,13 @@ typedef struct eh_buffer {
 } eh_buffer;
 EH_API void eh_buffer_free(eh_buffer *buffer);
 
+/* The paths of the files that are a folder's data, each followed by a NUL: see eh_input's parts. */
+EH_API eh_status eh_list_folder(const char *folder, eh_buffer *paths, eh_error *error);
+
 EH_API eh_status eh_report_render(const eh_report *report, eh_style style, eh_buffer *text,
                                   eh_error *error);
 
-/* Writes the file whole or not at all, and never over one of the report's inputs. */
+/* Writes the file whole or not at all, and never over or inside one of the report's inputs. */
 EH_API eh_status eh_report_save(const eh_report *report, eh_style style, const char *path,
                                 eh_error *error);
 

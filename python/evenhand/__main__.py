@@ -5,7 +5,7 @@ import signal
 import sys
 
 from . import _native
-from ._files import open_file
+from ._files import Payload, loaded, open_path
 from ._recipe import Builder, builder_for
 from ._tables import Table
 
@@ -13,13 +13,11 @@ from ._tables import Table
 class _Host:
     def __init__(self, rebalances: bool) -> None:
         self._rebalances = rebalances
-        self._opened: list[Table | bytes | None] = []
+        self._opened: list[Payload] = []
 
-    def open(self, path: bytes) -> Table | bytes | None:
-        opened = open_file(os.fsdecode(path))
-        self._opened.append(
-            opened.in_memory() if self._rebalances and isinstance(opened, Table) else opened
-        )
+    def open(self, path: bytes, sheet: str | None) -> Payload:
+        opened = open_path(os.fsdecode(path), sheet)
+        self._opened.append(loaded(opened, Table) if self._rebalances else opened)
         return self._opened[-1]
 
     def builder(self, path: bytes) -> Builder | None:

@@ -6,18 +6,16 @@ from collections.abc import Iterable
 from typing import Any
 
 from . import _native, _spark
-from ._files import open_file
-from ._options import flatten
+from ._files import Input, loaded, open_path
+from ._options import Options, flatten
 from ._recipe import builder_for
 from ._report import Report
 from ._tables import OneShot, Table, as_table, in_kind_of, library_of
 
-Input = tuple[bytes, Table | bytes | None]
 
-
-def _input(data: Any) -> Input:
+def _input(data: Any, sheet: str | None) -> Input:
     if isinstance(data, str | os.PathLike):
-        return os.fsencode(data), open_file(os.fsdecode(data))
+        return os.fsencode(data), open_path(os.fsdecode(data), sheet)
     if isinstance(data, Report):
         return b"", data.render("json").encode()
     if isinstance(data, dict) and "schema" in data:
@@ -25,13 +23,11 @@ def _input(data: Any) -> Input:
     return b"", as_table(data)
 
 
-def _inputs(data: Any, held: type[Table] | None) -> list[Input]:
+def _inputs(data: Any, options: Options, held: type[Table] | None) -> list[Input]:
     """Tables of the `held` kind are loaded into memory, for a job that reads them again."""
-    inputs = [_input(part) for part in (data if isinstance(data, list | tuple) else [data])]
-    return [
-        (name, part.in_memory() if held and isinstance(part, held) else part)
-        for name, part in inputs
-    ]
+    sheet = _native.option(options, "sheet")  # which a config file may name
+    inputs = [_input(part, sheet) for part in (data if isinstance(data, list | tuple) else [data])]
+    return [(name, loaded(payload, held) if held else payload) for name, payload in inputs]
 
 
 def _may_read_again(options: dict[str, Any]) -> type[Table] | None:
@@ -60,18 +56,22 @@ def audit(
     flat = flatten({"facets": facets, "label": label, "positive": positive, **options})
     if library_of(data) == "pyspark":
         return _report(_spark.audit(data, flat), options)
-    return _report(_native.run("audit", _inputs(data, _may_read_again(options)), flat), options)
+    return _report(
+        _native.run("audit", _inputs(data, flat, _may_read_again(options)), flat), options
+    )
 
 
 def scan(data: Any, **options: Any) -> Report:
     """Profiles every column, and names the likely sensitive ones and their proxies."""
-    return _report(_native.run("scan", _inputs(data, OneShot), flatten(options)), options)
+    flat = flatten(options)
+    return _report(_native.run("scan", _inputs(data, flat, OneShot), flat), options)
 
 
 def compare(before: Any, after: Any, **options: Any) -> Report:
     """Says what changed between two datasets, reports or saved JSON reports."""
-    inputs = _inputs([before, after], _may_read_again(options))
-    return _report(_native.run("compare", inputs, flatten(options)), options)
+    flat = flatten(options)
+    inputs = _inputs([before, after], flat, _may_read_again(options))
+    return _report(_native.run("compare", inputs, flat), options)
 
 
 class Rebalanced(Report):
@@ -101,7 +101,7 @@ def rebalance(
     """
     named = {"facets": facets, "label": label, "positive": positive}
     flat = flatten({**named, "output": output, "dry_run": dry_run, **options})
-    inputs = _inputs(data, Table)
+    inputs = _inputs(data, flat, Table)
     builder = builder_for([payload for _, payload in inputs], output)
     handle = _native.run("rebalance", inputs, flat, builder)
     if builder and builder.result and not (output and inputs[0][0]):

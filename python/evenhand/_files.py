@@ -1,103 +1,119 @@
-"""The file formats that need an Arrow library, known by their extension."""
+"""Folders, and the file formats that the library leaves to this package."""
 
 import os
-from typing import Any
+import tempfile
+import zipfile
+from pathlib import Path
+from typing import Any, TypeAlias
 
-from ._tables import ArrowDataset, ArrowFrame, Frame, Table
+from . import _native
+from ._json import read_json
+from ._parquet import Parquet
+from ._tables import ArrowFrame, Table, without_views
+from ._workbook import workbook_as_text
 
 PARQUET = (".parquet", ".pq", ".parq")
 IPC = (".arrow", ".arrows", ".feather", ".ipc")
 JSON_LINES = (".jsonl", ".ndjson")
+JSON = (*JSON_LINES, ".json")
 WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
+COMPRESSED = (".gz", ".zst")
+DELIMITERS = {".csv": ",", ".txt": ",", "": ",", ".tsv": "\t", ".tab": "\t"}
+LARGEST_UNZIPPED = 2 << 30
+
+# What the extension reads: a table, delimited text, a folder's files, or None for the path itself.
+Payload: TypeAlias = "Table | bytes | list[Input] | None"
+Input: TypeAlias = "tuple[bytes, Payload]"
 
 
 def extension(path: str) -> str:
     return os.path.splitext(path)[1].lower()
 
 
-class Parquet(ArrowDataset):
-    """A file, or a folder of them with partitions such as ``year=2026/``."""
-
-    def __init__(self, path: str) -> None:
-        import pyarrow.dataset as ds
-
-        self._plain = ds.dataset(path, format="parquet", partitioning="hive")
-        # Text that stays in Parquet's dictionaries is never decoded row by row.
-        texts = {field.name for field in self._plain.schema if "string" in str(field.type)}
-        coded = ds.ParquetFileFormat(dictionary_columns=texts - self._delta_encoded())
-        super().__init__(ds.dataset(path, format=coded, partitioning="hive"))
-
-    def _delta_encoded(self) -> set[str]:
-        """The columns that pyarrow cannot read as dictionaries."""
-        footers = [file.metadata for file in self._plain.get_fragments()]
-        groups = [footer.row_group(i) for footer in footers for i in range(footer.num_row_groups)]
-        chunks = (group.column(i) for group in groups for i in range(group.num_columns))
-        return {chunk.path_in_schema for chunk in chunks if "DELTA" in "".join(chunk.encodings)}
-
-    def in_memory(self) -> Frame:
-        return ArrowFrame(self._plain.to_table())
+def inner_extension(path: str) -> str:
+    """The extension before that of any compression."""
+    return extension(os.path.splitext(path)[0] if extension(path) in COMPRESSED else path)
 
 
-def _holds_parquet(folder: str) -> bool:
-    return any(extension(name) in PARQUET for _, _, names in os.walk(folder) for name in names)
+def _starts_with(path: str, magic: bytes) -> bool:
+    with open(path, "rb") as file:
+        return file.read(len(magic)) == magic
 
 
 def _read_ipc(path: str) -> Any:
     import pyarrow as pa
 
-    with open(path, "rb") as file:
-        is_stream = file.read(6) != b"ARROW1"
-    return (pa.ipc.open_stream if is_stream else pa.ipc.open_file)(pa.memory_map(path)).read_all()
+    opener = pa.ipc.open_file if _starts_with(path, b"ARROW1") else pa.ipc.open_stream
+    return opener(pa.memory_map(path)).read_all()
 
 
-def _workbook_as_text(path: str) -> bytes:
-    """The sheet as delimited text, so that titles and totals are found as in any other file."""
-    import fastexcel
-    import pyarrow as pa
-    import pyarrow.csv
-
-    workbook = fastexcel.read_excel(path)
-    sheets = {
-        name: workbook.load_sheet(name, header_row=None, dtypes="string")
-        for name in workbook.sheet_names
-    }
-    filled = [name for name, sheet in sheets.items() if sheet.height and sheet.visible == "visible"]
-    if len(filled) > 1:
+def _only_table(folder: str) -> str:
+    try:
+        (table,) = _native.list_folder(os.fsencode(folder))
+    except ValueError as error:
         raise ValueError(
-            f"it has data on several sheets, {filled}; save the one you want by itself"
-        )
-    sink = pa.BufferOutputStream()
-    for name in filled:
-        pyarrow.csv.write_csv(
-            sheets[name].to_arrow(), sink, pyarrow.csv.WriteOptions(include_header=False)
-        )
-    return bytes(sink.getvalue())
+            "it does not hold just one table; unpack it, and name the files that are the data"
+        ) from error
+    return os.fsdecode(table)
 
 
-def _open(path: str, kind: str) -> Table | bytes:
+def _read_zip(path: str, sheet: str | None) -> Payload:
+    """Unpacks it, so that READMEs and hidden files are told from data as in any folder."""
+    with zipfile.ZipFile(path) as archive, tempfile.TemporaryDirectory() as scratch:
+        if sum(member.file_size for member in archive.infolist()) > LARGEST_UNZIPPED:
+            raise ValueError("it unpacks to more than the limit of 2 GiB; unpack it first")
+        archive.extractall(scratch)
+
+        table = _only_table(scratch)
+        opened = None if extension(table) == ".zip" else _open(table, sheet)
+        if isinstance(opened, Parquet):
+            return opened.in_memory()
+        return opened or Path(table).read_bytes()
+
+
+def _open(path: str, sheet: str | None) -> Payload:
+    kind = extension(path)
     if kind in WORKBOOKS:
-        return _workbook_as_text(path)
+        return workbook_as_text(path, sheet)
+    if kind == ".zip":
+        return _read_zip(path, sheet)
     if kind in IPC:
         return ArrowFrame(_read_ipc(path))
-    if kind in JSON_LINES:
-        import pyarrow.json
+    if inner_extension(path) in JSON:
+        return read_json(path, is_lines=inner_extension(path) in JSON_LINES)
+    if kind in PARQUET or _starts_with(path, b"PAR1\x15"):  # Hive gives its files no extension
+        return Parquet(path)
+    return None
 
-        return ArrowFrame(pyarrow.json.read_json(path))
-    return Parquet(path)
 
-
-def open_file(path: str) -> Table | bytes | None:
+def open_path(path: str, sheet: str | None) -> Payload:
     """None leaves the path to the library, which reads delimited text and reports a missing file."""
-    kind = extension(path)
-    is_known = kind in PARQUET + IPC + JSON_LINES + WORKBOOKS and os.path.exists(path)
-    if not (_holds_parquet(path) if os.path.isdir(path) else is_known):
+    if path != "-" and os.path.isdir(path):
+        parts = _native.list_folder(os.fsencode(path))
+        return [(part, open_path(os.fsdecode(part), sheet)) for part in parts]
+    if path == "-" or not os.path.isfile(path) or not os.access(path, os.R_OK):
         return None
+
     try:
-        return _open(path, kind)
+        return _open(path, sheet)
     except (MemoryError, ImportError):
         raise
+    except UnicodeDecodeError as error:
+        raise ValueError(f"cannot read {path!r}: it is not UTF-8 text; save it as that") from error
     except Exception as error:  # each library has its own kinds
-        raise ValueError(f"cannot read {path!r}: {str(error).splitlines()[0]}") from error
+        cause = str(error).partition("\n")[0]
+        raise ValueError(f"cannot read {path!r}: {cause}") from error
+
+
+def loaded(payload: Payload, kind: type[Table]) -> Payload:
+    """With its tables of this kind in memory, for a job that reads them again."""
+    if isinstance(payload, list):
+        return [(name, loaded(part, kind)) for name, part in payload]
+    return payload.in_memory() if isinstance(payload, kind) else payload
+
+
+def can_write(path: str) -> bool:
+    return extension(path) in PARQUET + IPC or inner_extension(path) in DELIMITERS
 
 
 def write_file(table: Any, path: str, descriptor: int) -> None:
@@ -115,8 +131,6 @@ def write_file(table: Any, path: str, descriptor: int) -> None:
         else:
             import pyarrow.csv
 
-            pyarrow.csv.write_csv(
-                table,
-                file,
-                pyarrow.csv.WriteOptions(delimiter="\t" if extension(path) == ".tsv" else ","),
-            )
+            options = pyarrow.csv.WriteOptions(delimiter=DELIMITERS[inner_extension(path)])
+            plain = pyarrow.table(list(map(without_views, table.columns)), table.column_names)
+            pyarrow.csv.write_csv(plain, file, options)

@@ -4,7 +4,8 @@ import os
 from collections.abc import Sequence
 from typing import Any
 
-from ._files import IPC, JSON_LINES, PARQUET, WORKBOOKS, extension, write_file
+from ._files import IPC, PARQUET, Payload, can_write, extension, write_file
+from ._stack import stack
 from ._tables import ArrowFrame, Frame, Table
 
 Change = tuple[int, memoryview | None, memoryview | None]
@@ -68,14 +69,12 @@ class Builder:
         self.result: Frame | None = None
 
     def _source(self, text_columns: Sequence[TextColumn]) -> Frame:
-        import pyarrow as pa
-
         if text_columns:
             return _from_text(text_columns)
         if len(self._sources) == 1:
             return self._sources[0]
         tables = [Table.in_memory(source).data for source in self._sources]
-        return ArrowFrame(pa.concat_tables(tables, promote_options="permissive"))
+        return ArrowFrame(stack(tables))
 
     def build(
         self,
@@ -101,16 +100,24 @@ class Builder:
         write_file(Table.in_memory(self.result).data, self._output, descriptor)
 
 
+def _files_of(payloads: Sequence[Payload]) -> list[Payload]:
+    files: list[Payload] = []
+    for payload in payloads:
+        files += [part for _, part in payload] if isinstance(payload, list) else [payload]
+    return files
+
+
 def builder_for(
-    payloads: Sequence[object], output: str | os.PathLike[str] | None
+    payloads: Sequence[Payload], output: str | os.PathLike[str] | None
 ) -> Builder | None:
     """None where delimited text becomes delimited text, which the library does by itself."""
     path = None if output is None else os.fspath(output)
-    frames = [payload for payload in payloads if isinstance(payload, Frame)]
-    if frames and len(frames) < len(payloads):
+    files = _files_of(payloads)
+    frames = [payload for payload in files if isinstance(payload, Frame)]
+    if frames and len(frames) < len(files):
         raise ValueError("delimited text and other formats cannot be rebalanced together")
-    if path and extension(path) in (*JSON_LINES, *WORKBOOKS, ".json", ".html", ".md"):
-        raise ValueError("the rebalanced dataset can be written as .csv, .parquet or .arrow")
-    if frames or (path and extension(path) in PARQUET + IPC):
-        return Builder(frames, path)
-    return None
+    if not frames and not (path and extension(path) in PARQUET + IPC):
+        return None
+    if path and not can_write(path):
+        raise ValueError("the rebalanced dataset can be written as .csv, .tsv, .parquet or .arrow")
+    return Builder(frames, path)

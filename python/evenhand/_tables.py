@@ -13,6 +13,7 @@ def library_of(data: object) -> str:
 
 class Table:
     names: list[str]
+    needs_calling_thread = False
 
     def select(self, positions: list[int]) -> Any:
         """Just these columns, as something with ``__arrow_c_stream__``."""
@@ -45,6 +46,12 @@ class Frame(Table):
         raise NotImplementedError
 
 
+def without_views(column: Any) -> Any:
+    """pyarrow can neither take rows from string views nor write them as CSV."""
+    plain = {"string_view": "large_string", "binary_view": "large_binary"}.get(str(column.type))
+    return column.cast(plain) if plain else column
+
+
 class ArrowFrame(Frame):
     def __init__(self, table: Any) -> None:
         self.data, self.names = table, table.schema.names
@@ -53,9 +60,7 @@ class ArrowFrame(Frame):
         return self.data.select(positions)
 
     def column(self, position: int) -> Any:
-        column = self.data.column(position)
-        has_views = str(column.type) in ("string_view", "binary_view")  # which cannot be taken
-        return column.cast("large_" + str(column.type)[:-5]) if has_views else column
+        return without_views(self.data.column(position))
 
     def rebuilt(self, rows: Any, changed: dict[int, Any], added: dict[str, Any]) -> Frame:
         import pyarrow as pa
@@ -196,6 +201,8 @@ class ArrowDataset(Table):
 
 class OneShot(Table):
     """A stream, which can be read once."""
+
+    needs_calling_thread = True  # it may draw on a database cursor
 
     def __init__(self, source: Any) -> None:
         import pyarrow as pa

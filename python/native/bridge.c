@@ -101,13 +101,45 @@ static bool link_table(Bridge *bridge, PyObject *object, eh_input *input) {
     for (Py_ssize_t i = 0; i < count; i++)
         if (!(link->names[i] = PyUnicode_AsUTF8AndSize(PyList_GetItem(names, i), NULL)))
             return false;
+
+    PyObject *is_bound = hold(bridge, PyObject_GetAttrString(object, "needs_calling_thread"));
+    link->table.needs_calling_thread = is_bound == Py_True;
     input->table = &link->table;
+    return is_bound;
+}
+
+bool bridge_named_input(Bridge *bridge, PyObject *pair, eh_input *input) {
+    const char *name;
+    PyObject *payload;
+    if (!PyArg_ParseTuple(pair, "yO", &name, &payload))
+        return false;
+    input->name = *name ? name : NULL;
+    return bridge_input(bridge, payload, input);
+}
+
+static bool link_parts(Bridge *bridge, PyObject *pairs, eh_input *input) {
+    Py_ssize_t count = PyList_Size(pairs);
+    PyObject *memory =
+        hold(bridge, PyByteArray_FromStringAndSize(NULL, count * (Py_ssize_t)sizeof(eh_input)));
+    if (!memory)
+        return false;
+
+    eh_input *parts = (eh_input *)PyByteArray_AsString(memory);
+    for (Py_ssize_t i = 0; i < count; i++) {
+        parts[i] = (eh_input){0};
+        if (!bridge_named_input(bridge, PyList_GetItem(pairs, i), &parts[i]))
+            return false;
+    }
+    input->parts = parts;
+    input->part_count = (size_t)count;
     return true;
 }
 
 bool bridge_input(Bridge *bridge, PyObject *payload, eh_input *input) {
     if (!payload || payload == Py_None)
         return payload;
+    if (PyList_Check(payload))
+        return link_parts(bridge, payload, input);
     if (!PyBytes_Check(payload))
         return link_table(bridge, payload, input);
     input->bytes = PyBytes_AsString(payload);
@@ -176,10 +208,12 @@ const eh_builder *bridge_builder(Bridge *bridge, PyObject *maker) {
     return maker && maker != Py_None ? &bridge->builder : NULL;
 }
 
-static bool host_open(void *context, const char *path, eh_input *input, eh_error *error) {
+static bool host_open(void *context, const char *path, const char *sheet, eh_input *input,
+                      eh_error *error) {
     Bridge *bridge = context;
     PyGILState_STATE gil = PyGILState_Ensure();
-    bridge_input(bridge, hold(bridge, PyObject_CallMethod(bridge->host, "open", "y", path)), input);
+    bridge_input(bridge, hold(bridge, PyObject_CallMethod(bridge->host, "open", "yz", path, sheet)),
+                 input);
     return leave(bridge, gil, error);
 }
 

@@ -18,8 +18,10 @@ typedef struct Bridge {
 bool bridge_open(Bridge *bridge);
 bool bridge_close(Bridge *bridge);
 
-/* Describes None (a path), bytes, or a Table from _tables.py. Needs the GIL. */
+/* Describes a Payload from _files.py, which the caller keeps alive. Needs the GIL. */
 bool bridge_input(Bridge *bridge, PyObject *payload, eh_input *input);
+/* The same for a pair of a name, which may be empty, and a payload. */
+bool bridge_named_input(Bridge *bridge, PyObject *pair, eh_input *input);
 /* Wraps a Builder from _recipe.py, which the caller keeps alive. */
 const eh_builder *bridge_builder(Bridge *bridge, PyObject *maker);
 eh_host bridge_host(Bridge *bridge, PyObject *host);

@@ -34,27 +34,40 @@ typedef struct Call {
     eh_error error;
 } Call;
 
+/* Options for eh_options_free, or NULL with an exception set. */
+static eh_options *read_options(PyObject *pairs) {
+    eh_options *options = eh_options_new();
+    if (!options) {
+        PyErr_NoMemory();
+        return NULL;
+    }
+
+    for (Py_ssize_t i = 0; i < PyList_Size(pairs) && !PyErr_Occurred(); i++) {
+        const char *name, *value;
+        eh_error error;
+        if (PyArg_ParseTuple(PyList_GetItem(pairs, i), "sy", &name, &value) &&
+            eh_options_set(options, name, value, &error) != EH_OK)
+            raise_error(&error);
+    }
+    if (!PyErr_Occurred())
+        return options;
+    eh_options_free(options);
+    return NULL;
+}
+
 static bool take_arguments(Call *call, PyObject *inputs, PyObject *options) {
     call->count = (size_t)PyList_Size(inputs);
     call->inputs = PyMem_Calloc(call->count + 2, sizeof *call->inputs);
-    call->options = eh_options_new();
-    if (!call->inputs || !call->options)
+    if (!call->inputs)
         return PyErr_NoMemory();
-    for (size_t i = 0; i < call->count; i++) {
-        PyObject *payload;
-        const char *name;
-        if (!PyArg_ParseTuple(PyList_GetItem(inputs, (Py_ssize_t)i), "yO", &name, &payload) ||
-            !bridge_input(&call->bridge, payload, &call->inputs[i]))
+    for (size_t i = 0; i < call->count; i++)
+        if (!bridge_named_input(&call->bridge, PyList_GetItem(inputs, (Py_ssize_t)i),
+                                &call->inputs[i]))
             return false;
-        call->inputs[i].name = *name ? name : NULL;
-    }
-    for (Py_ssize_t i = 0; i < PyList_Size(options); i++) {
-        const char *name, *value;
-        if (!PyArg_ParseTuple(PyList_GetItem(options, i), "sy", &name, &value))
-            return false;
-        if (eh_options_set(call->options, name, value, &call->error) != EH_OK)
-            return raise_error(&call->error);
-    }
+
+    call->options = read_options(options);
+    if (!call->options)
+        return false;
     eh_options_watch(call->options, bridge_check_signals, &call->bridge);
     return true;
 }
@@ -99,6 +112,41 @@ static PyObject *run(PyObject *module, PyObject *arguments) {
     eh_options_free(call.options);
     PyMem_Free(call.inputs);
     return result;
+}
+
+static PyObject *option(PyObject *module, PyObject *arguments) {
+    (void)module;
+    PyObject *pairs;
+    const char *name;
+    if (!PyArg_ParseTuple(arguments, "O!s", &PyList_Type, &pairs, &name))
+        return NULL;
+    eh_options *options = read_options(pairs);
+    if (!options)
+        return NULL;
+
+    PyObject *value = Py_BuildValue("z", eh_options_get(options, name));
+    eh_options_free(options);
+    return value;
+}
+
+static PyObject *list_folder(PyObject *module, PyObject *arguments) {
+    (void)module;
+    const char *folder;
+    if (!PyArg_ParseTuple(arguments, "y", &folder))
+        return NULL;
+    eh_buffer paths;
+    eh_error error;
+    if (eh_list_folder(folder, &paths, &error) != EH_OK)
+        return raise_error(&error);
+
+    PyObject *joined = PyBytes_FromStringAndSize(paths.data, (Py_ssize_t)paths.size - 1);
+    eh_buffer_free(&paths);
+    PyObject *separator = PyBytes_FromStringAndSize("", 1);
+    PyObject *list =
+        joined && separator ? PyObject_CallMethod(joined, "split", "O", separator) : NULL;
+    Py_XDECREF(joined);
+    Py_XDECREF(separator);
+    return list;
 }
 
 /* For "O&": a (capsule, part) pair, where the part is "", "before" or "after". */
@@ -168,6 +216,8 @@ static PyObject *run_main(PyObject *module, PyObject *arguments) {
 }
 
 static PyMethodDef methods[] = {{"run", run, METH_VARARGS, NULL},
+                                {"option", option, METH_VARARGS, NULL},
+                                {"list_folder", list_folder, METH_VARARGS, NULL},
                                 {"render", render, METH_VARARGS, NULL},
                                 {"verdict", verdict, METH_O, NULL},
                                 {"main", run_main, METH_VARARGS, NULL},

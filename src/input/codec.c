@@ -156,8 +156,9 @@ static bool transcode_step(Codec *codec, Flow *flow) {
     Transcoder *transcoder = (Transcoder *)codec;
     char *in = (char *)flow->in.data;
     size_t left = flow->in.size;
-    bool stopped = iconv(transcoder->converter, left ? &in : NULL, &left, &flow->out,
-                         &flow->room) == (size_t)-1;
+    bool stopped = iconv(transcoder->converter, &in, &left, &flow->out, &flow->room) == (size_t)-1;
+    if (!stopped && flow->in_ends) /* it may hold a letter back, in case an accent follows */
+        stopped = iconv(transcoder->converter, NULL, NULL, &flow->out, &flow->room) == (size_t)-1;
     transcoder->consumed += flow->in.size - left;
     flow->in = (Span){in, left};
     if (stopped && (errno == EILSEQ || (errno == EINVAL && flow->in_ends)))

@@ -4,11 +4,14 @@
 #include "base/words.h"
 #include "input/arrow/arrow.h"
 #include "input/csv/csv.h"
+#include "input/folder.h"
 
 #include <sys/stat.h>
 
+enum { MOST_RIVALS_SHOWN = 6 };
+
 static bool is_path(const eh_input *input) {
-    return !input->bytes && !input->stream && !input->table;
+    return !input->bytes && !input->stream && !input->table && !input->part_count;
 }
 
 const char *eh_input_name(const eh_input *input) {
@@ -19,30 +22,17 @@ const char *eh_input_name(const eh_input *input) {
     return input->name ? input->name : "the data";
 }
 
-Strings eh_dataset_inputs(Arena *arena, const Dataset *dataset) {
-    Strings names = {0};
-    for (size_t i = 0; i < dataset->input_count; i++)
-        eh_strings_add(arena, &names, eh_printable(arena, eh_copy(arena, dataset->inputs[i].name)));
-    return names;
+bool eh_input_is_folder(const eh_input *input) {
+    if (!is_path(input))
+        return input->part_count > 0;
+    return input->name && !eh_same(input->name, "-") && eh_is_folder(input->name);
 }
 
-/* Gives empty and repeated headers names of their own: column3, age.1. */
-static Strings distinct_names(Arena *arena, Strings raw, Interner *keys, Strings *repeated) {
+Strings eh_dataset_inputs(Arena *arena, const Dataset *dataset) {
     Strings names = {0};
-    size_t *repeats = EH_NEW(arena, size_t, raw.count);
-    for (size_t i = 0; i < raw.count; i++) {
-        Span trimmed = eh_trim(eh_span(raw.items[i]));
-        const char *base =
-            trimmed.size ? eh_printable(arena, eh_copy_bytes(arena, trimmed.data, trimmed.size))
-                         : eh_format(arena, "column%zu", i + 1);
-        const char *name = base;
-        uint32_t first = eh_intern(keys, eh_span(eh_fold(arena, base)));
-        for (uint32_t id = first; id != i; id = eh_intern(keys, eh_span(eh_fold(arena, name))))
-            name = eh_format(arena, "%s.%zu", base, ++repeats[first]);
-        if (first < names.count && repeats[first] == 1)
-            eh_strings_add(arena, repeated, names.items[first]);
-        eh_strings_add(arena, &names, name);
-    }
+    for (size_t i = 0; i < dataset->titles.count; i++)
+        eh_strings_add(arena, &names,
+                       eh_printable(arena, eh_copy(arena, dataset->titles.items[i])));
     return names;
 }
 
@@ -50,23 +40,24 @@ static void take_names(Dataset *dataset, Strings raw, const char *input) {
     if (raw.count > EH_MOST_COLUMNS)
         eh_fail(EH_ERROR_INPUT, "%s has %s columns, and the limit is 100,000; keep those you need",
                 input, eh_say_count(dataset->arena, (double)raw.count));
-    dataset->keys = eh_interner(dataset->arena);
-    dataset->names = distinct_names(dataset->arena, raw, &dataset->keys, &dataset->repeated);
+    dataset->index = eh_name_index(dataset->arena, raw);
+    dataset->names = dataset->index.names;
 }
 
-static void match_columns(const Dataset *dataset, Source *source) {
+static void match_columns(const Dataset *dataset, Source *source, bool is_first) {
     Arena *arena = source->lease.arena;
-    Interner keys = eh_interner(arena);
-    source->names = distinct_names(arena, source->names, &keys, &(Strings){0});
+    NameIndex own = is_first ? dataset->index : eh_name_index(arena, source->names);
+    source->names = own.names;
     source->positions = EH_NEW(arena, size_t, dataset->names.count);
     for (uint32_t column = 0; column < dataset->names.count; column++) {
-        uint32_t position = eh_interner_find(&keys, eh_interned(&dataset->keys, column));
+        uint32_t position = eh_name_match(arena, &dataset->index, column, &own);
         source->positions[column] = position == EH_NONE ? EH_ABSENT : position;
     }
+
     static const char *const ADDED[] = {EH_PARENT_COLUMN, EH_WEIGHT_COLUMN};
     for (size_t i = 0; i < EH_LENGTH(ADDED); i++)
-        if (eh_interner_find(&keys, eh_span(ADDED[i])) != EH_NONE &&
-            eh_interner_find(&dataset->keys, eh_span(ADDED[i])) == EH_NONE)
+        if (eh_name_find(arena, &own, ADDED[i]) != EH_NONE &&
+            eh_name_find(arena, &dataset->index, ADDED[i]) == EH_NONE)
             eh_fail(EH_ERROR_INPUT,
                     "%s was rebalanced (it has %s) but %s was not; audit them apart", source->name,
                     ADDED[i], dataset->inputs[0].name);
@@ -114,66 +105,128 @@ Source *eh_source_open(Dataset *dataset, size_t position, Arena *parent) {
     input->was_opened = true;
     source->lease = (Lease){arena, 1};
     source->name = input->name;
-    if (!dataset->names.count)
+    bool is_first = !dataset->names.count;
+    if (is_first)
         take_names(dataset, source->names, input->name);
-    match_columns(dataset, source);
+    match_columns(dataset, source, is_first);
     return source;
 }
 
-static Dataset *new_dataset(Arena *arena, const Settings *settings, size_t input_count) {
+static Dataset *new_dataset(Arena *arena, const Settings *settings) {
     Dataset *dataset = EH_NEW(arena, Dataset, 1);
     *dataset = (Dataset){.arena = arena,
                          .settings = settings,
                          .missing = eh_missing_rules(arena, settings),
-                         .inputs = EH_NEW(arena, Input, input_count),
-                         .input_count = input_count,
                          .spools = eh_arena(arena)};
     return dataset;
+}
+
+static void add_input(Dataset *dataset, const eh_input *given) {
+    EH_APPEND(dataset->arena, dataset->inputs, dataset->input_count,
+              (Input){.given = *given, .name = eh_input_name(given)});
+    dataset->needs_calling_thread |= given->table && given->table->needs_calling_thread;
+}
+
+static void add_folder(Dataset *dataset, const eh_input *folder) {
+    Arena *arena = dataset->arena;
+    Strings files = folder->part_count ? (Strings){0} : eh_folder_files(arena, folder->name);
+    for (size_t i = 0; i < files.count; i++)
+        add_input(dataset, &(eh_input){.name = files.items[i]});
+    for (size_t i = 0; i < folder->part_count; i++)
+        add_input(dataset, &folder->parts[i]);
+}
+
+/* Text has no column for what only the name of its folder says. */
+static void refuse_partitioned_text(Arena *arena, const char *folder, const eh_input *part) {
+    if (part->table || part->stream || !folder || !part->name ||
+        !eh_starts_with(eh_span(part->name), folder))
+        return;
+
+    const char *partition = eh_partition_of(arena, folder, part->name);
+    if (partition)
+        eh_fail(EH_ERROR_INPUT,
+                "%s has partitions such as %s, which the Python package's command reads for "
+                "Parquet only; to do without that column, name the files themselves",
+                folder, eh_say_value(arena, partition));
+}
+
+static void add_given(Dataset *dataset, const eh_input *given) {
+    Arena *arena = dataset->arena;
+    eh_strings_add(arena, &dataset->titles, eh_input_name(given));
+    if (given->name)
+        eh_strings_add(arena, &dataset->paths, eh_copy(arena, given->name));
+    if (!eh_input_is_folder(given)) {
+        add_input(dataset, given);
+        return;
+    }
+
+    size_t first = dataset->input_count;
+    add_folder(dataset, given);
+    for (size_t i = first; i < dataset->input_count; i++)
+        refuse_partitioned_text(arena, given->name, &dataset->inputs[i].given);
+}
+
+static void refuse_repeated_files(const Dataset *dataset) {
+    Arena *scratch = eh_arena(dataset->arena);
+    Interner seen = eh_interner(scratch);
+    Strings names = {0};
+    for (size_t i = 0; i < dataset->input_count; i++) {
+        const char *name = dataset->inputs[i].given.name;
+        struct stat status;
+        if (!name || stat(name, &status) != 0)
+            continue;
+
+        uint64_t identity[] = {status.st_dev, status.st_ino};
+        uint32_t id = eh_intern(&seen, (Span){(const char *)identity, sizeof identity});
+        if (id < names.count)
+            eh_fail(EH_ERROR_USAGE,
+                    "%s and %s are the same file, so its rows would count twice; name it once",
+                    names.items[id], name);
+        eh_strings_add(scratch, &names, name);
+    }
+    eh_free(scratch);
 }
 
 Dataset *eh_dataset_open(Arena *arena, const Settings *settings, const eh_input *inputs,
                          size_t count, Strings sought, bool read_again) {
     if (!count)
         eh_fail(EH_ERROR_USAGE, "there is no data to read; name a file, or - for standard input");
-    Dataset *dataset = new_dataset(arena, settings, count);
+    Dataset *dataset = new_dataset(arena, settings);
     dataset->sought = sought;
     dataset->read_again = read_again;
-    for (size_t i = 0; i < count; i++) {
-        dataset->inputs[i] = (Input){.given = inputs[i], .name = eh_input_name(&inputs[i])};
-        if (inputs[i].name)
-            eh_strings_add(arena, &dataset->paths, eh_copy(arena, inputs[i].name));
-    }
+
+    for (size_t i = 0; i < count; i++)
+        add_given(dataset, &inputs[i]);
+    refuse_repeated_files(dataset);
+
     dataset->waiting = eh_source_open(dataset, 0, arena);
     return dataset;
 }
 
 Dataset *eh_dataset_of_file(Arena *arena, const Settings *settings, const File *file,
                             const eh_input *input, Strings sought) {
-    Dataset *dataset = new_dataset(arena, settings, 1);
+    Dataset *dataset = new_dataset(arena, settings);
     dataset->sought = sought;
-    dataset->inputs[0] = (Input){.name = eh_input_name(input), .file = file};
-    eh_strings_add(arena, &dataset->paths, eh_copy(arena, input->name));
+    add_given(dataset, input);
+    dataset->inputs[0].file = file;
     dataset->waiting = eh_source_open(dataset, 0, arena);
     return dataset;
 }
 
 Dataset *eh_dataset_of_names(Arena *arena, const Settings *settings, Strings names) {
-    Dataset *dataset = new_dataset(arena, settings, 1);
-    dataset->inputs[0].name = "the data";
+    Dataset *dataset = new_dataset(arena, settings);
+    add_given(dataset, &(eh_input){.bytes = ""});
     take_names(dataset, names, dataset->inputs[0].name);
     return dataset;
 }
 
 uint32_t eh_dataset_find(const Dataset *dataset, const char *name) {
-    Span trimmed = eh_trim(eh_span(name));
-    const char *shown =
-        eh_printable(dataset->arena, eh_copy_bytes(dataset->arena, trimmed.data, trimmed.size));
-    return eh_interner_find(&dataset->keys, eh_span(eh_fold(dataset->arena, shown)));
+    return eh_name_find(dataset->arena, &dataset->index, name);
 }
 
 bool eh_is_provenance(const Dataset *dataset, size_t column) {
-    const char *key = eh_interned(&dataset->keys, (uint32_t)column).data;
-    return eh_same(key, EH_PARENT_COLUMN) || eh_same(key, EH_WEIGHT_COLUMN);
+    Span name = eh_span(dataset->names.items[column]);
+    return eh_matches(name, EH_PARENT_COLUMN) || eh_matches(name, EH_WEIGHT_COLUMN);
 }
 
 static const char *advice_on_column(const Dataset *dataset, const char *name) {
@@ -194,19 +247,31 @@ static const char *advice_on_column(const Dataset *dataset, const char *name) {
                      choices);
 }
 
+static void note_repeated_name(Dataset *dataset, const char *name) {
+    Arena *arena = dataset->arena;
+    if (eh_strings_find(dataset->index.repeated, name) == dataset->index.repeated.count)
+        return;
+
+    const char *note =
+        eh_format(arena, "The header repeats %s. The first such column was used; the next is %s.",
+                  eh_say_value(arena, name), eh_say_value(arena, eh_format(arena, "%s.1", name)));
+    if (eh_strings_find(dataset->notes, note) == dataset->notes.count)
+        eh_strings_add(arena, &dataset->notes, note);
+}
+
 uint32_t eh_dataset_column(Dataset *dataset, const char *option, const char *name) {
     Arena *arena = dataset->arena;
     uint32_t column = eh_dataset_find(dataset, name);
-    if (column == EH_NONE)
-        eh_fail(EH_ERROR_USAGE, "--%s: %s has no column %s; %s", option, dataset->inputs[0].name,
-                eh_say_value(arena, name), advice_on_column(dataset, name));
-    const char *found = dataset->names.items[column];
-    if (eh_strings_find(dataset->repeated, found) < dataset->repeated.count) {
-        const char *note = eh_format(
-            arena, "The header repeats %s. The first such column was used; the next is %s.",
-            eh_say_value(arena, found), eh_say_value(arena, eh_format(arena, "%s.1", found)));
-        if (eh_strings_find(dataset->notes, note) == dataset->notes.count)
-            eh_strings_add(arena, &dataset->notes, note);
+    if (column != EH_NONE) {
+        note_repeated_name(dataset, dataset->names.items[column]);
+        return column;
     }
-    return column;
+
+    Strings rivals = eh_name_rivals(arena, &dataset->index, name);
+    if (rivals.count)
+        eh_fail(EH_ERROR_USAGE, "--%s: %s has several columns called %s; choose among %s", option,
+                dataset->inputs[0].name, eh_say_value(arena, name),
+                eh_say_values(arena, rivals, MOST_RIVALS_SHOWN));
+    eh_fail(EH_ERROR_USAGE, "--%s: %s has no column %s; %s", option, dataset->inputs[0].name,
+            eh_say_value(arena, name), advice_on_column(dataset, name));
 }

@@ -3,6 +3,7 @@
 
 #include "base/file.h"
 #include "input/batch.h"
+#include "input/names.h"
 
 /* The columns that rebalancing adds. */
 #define EH_PARENT_COLUMN "evenhand_parent"
@@ -27,18 +28,19 @@ typedef struct Dataset {
     Arena *arena;
     const Settings *settings;
     Missing missing;
-    Input *inputs;
+    Input *inputs; /* with each folder's files in its place */
     size_t input_count;
+    Strings titles;  /* what a report calls the inputs as given */
     Strings paths;   /* the inputs' names as given, which output must not overwrite */
     bool read_again; /* so pipes must be saved */
     Arena *spools;   /* where they are; free it after the last pass */
 
     Strings sought; /* names that the header should hold */
-    Strings names;  /* of the first input; printable, and distinct even when folded */
-    Interner keys;  /* folded name to column */
-    Strings repeated;
+    Strings names;  /* of the first input; printable and distinct */
+    NameIndex index;
     bool headerless;
-    bool is_large;                  /* known to be worth threads from the start */
+    bool is_large; /* known to be worth threads from the start */
+    bool needs_calling_thread;
     bool has_decoder;               /* which takes one of the threads */
     const struct CsvLayout *layout; /* of the first input, if it is delimited text */
 
@@ -56,13 +58,15 @@ Dataset *eh_dataset_of_file(Arena *arena, const Settings *settings, const File *
 /* Names alone, for data that was counted elsewhere. */
 Dataset *eh_dataset_of_names(Arena *arena, const Settings *settings, Strings names);
 
-/* The column with this name in any letter case, or EH_NONE. */
+/* The column with exactly this name, else the only one with it in any case, else EH_NONE. */
 uint32_t eh_dataset_find(const Dataset *dataset, const char *name);
 /* The same, but fails helpfully. `option` is what asked for it. */
 uint32_t eh_dataset_column(Dataset *dataset, const char *option, const char *name);
 bool eh_is_provenance(const Dataset *dataset, size_t column);
 Strings eh_dataset_inputs(Arena *arena, const Dataset *dataset); /* their names, printable */
 const char *eh_input_name(const eh_input *input);
+/* Whether the input is the path of a folder, or has parts. */
+bool eh_input_is_folder(const eh_input *input);
 
 /* One pass: feeds every row to the consumer, on as many threads as help. */
 void eh_dataset_read(Dataset *dataset, const Consumer *consumer);

@@ -257,6 +257,8 @@ static void finish_pass(Pass *pass, size_t threads) {
 
 void eh_dataset_read(Dataset *dataset, const Consumer *consumer) {
     size_t threads = dataset->settings->machine->threads - dataset->has_decoder;
+    if (dataset->needs_calling_thread)
+        threads = 1;
     Arena *arena = eh_arena(dataset->arena);
     Pass pass = {.dataset = dataset,
                  .consumer = consumer,

@@ -26,8 +26,7 @@ Stream *eh_stream_file(Arena *arena, const File *file, bool from_start) {
     if (fstat(file->descriptor, &status) != 0)
         eh_fail_system("read", file->name);
     if (S_ISDIR(status.st_mode))
-        eh_fail(EH_ERROR_INPUT, "%s is a directory; name the files in it, as in %s/*.csv",
-                file->name, file->name);
+        eh_fail(EH_ERROR_INPUT, "%s is a directory; name a file", file->name);
     Stream *stream = new_stream(arena, file->name);
     stream->file = file;
     stream->seekable = S_ISREG(status.st_mode) && (status.st_size > 0 || from_start);
@@ -66,6 +65,8 @@ Stream *eh_stream_text(Stream *raw, const char *encoding) {
         encoding = head.size >= 4 && !head.data[2] && !head.data[3] ? "UTF-32LE" : "UTF-16LE";
     else if (eh_starts_with(head, "\xfe\xff"))
         encoding = "UTF-16BE";
+    else if (head.size >= 4 && memcmp(head.data, "\0\0\xfe\xff", 4) == 0)
+        encoding = "UTF-32BE";
     if (!encoding || eh_starts_with(head, "\ufeff"))
         return plain;
     Stream *text =

@@ -16,6 +16,7 @@ struct Stream {
 
     Codec *codec;
     const char *encoding; /* what the text was decoded from, if not UTF-8 */
+    bool has_commas;      /* it was rewritten to CSV, whatever separated its cells before */
     bool seekable, ended;
     int64_t offset, size; /* of the origin; the size only if it is seekable */
     char *ahead;          /* pulled from the origin but not yet read */

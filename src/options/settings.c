@@ -77,7 +77,7 @@ void eh_settings_check(const Settings *s) {
            "--prediction-positive, --prediction-cut, --flip-test and --collapse-label need it");
     forbid(flips && s->count, "--flip-test compares single rows, so it cannot use --count");
     forbid(s->thousands == eh_number_style(s).point,
-           "--thousands cannot be the decimal mark; for 1.234,5 add --decimal-comma");
+           "--thousands cannot be the decimal mark; for 1,234.5 leave out --decimal-comma");
 }
 
 static Machine *describe_machine(Arena *arena, const Settings *settings, const eh_options *from) {
@@ -118,5 +118,6 @@ Settings *eh_settings(Arena *arena, const eh_options *options, eh_job job) {
 }
 
 NumberStyle eh_number_style(const Settings *settings) {
-    return (NumberStyle){settings->decimal_comma ? ',' : '.', settings->thousands};
+    bool has_comma = settings->decimal_comma || settings->thousands == '.';
+    return (NumberStyle){.point = has_comma ? ',' : '.', .thousands = settings->thousands};
 }

@@ -44,7 +44,10 @@ typedef struct Settings {
     Strings prediction_positives, missing, keep;
     const char *population, *label, *label_cut, *prediction, *prediction_cut;
     const char *count, *weight, *columns, *encoding, *policy, *clarify, *config, *output;
+    const char *sheet;
+    const char *long_delimiter; /* instead of `delimiter`, if it has several characters */
     char delimiter, thousands;
+    bool backslash_escapes;
     bool regression, flip_test, clarify_flip_test, collapse_label;
     bool decimal_comma, exact_values, drop_incomplete, no_provenance, dry_run;
     double min_group, skip_rows, threads, seed, max_growth, neighbours, shrink;

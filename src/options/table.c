@@ -70,8 +70,12 @@ static const Option OPTIONS[] = {
 
     {OPTION("columns", "A,B,C", WORD, columns, EH_SECTION_INPUT, READING,
             "The column names of a file without a header.")},
-    {OPTION("delimiter", "C", CHARACTER, delimiter, EH_SECTION_INPUT, READING,
-            "What separates fields: one character, tab or space (default: detected).")},
+    {OPTION("delimiter", "C", SEPARATOR, delimiter, EH_SECTION_INPUT, READING,
+            "What separates fields: punctuation such as ; or ::, tab or space (default: detected).")},
+    {OPTION("backslash-escapes", NULL, SWITCH, backslash_escapes, EH_SECTION_INPUT, READING,
+            "A quote inside quotes is written \\\" and not \"\", as Spark and R's write.table do.")},
+    {OPTION("sheet", "NAME", WORD, sheet, EH_SECTION_INPUT, READING,
+            "The sheet to read from a workbook that has data on several.")},
     {OPTION("skip-rows", "N", WHOLE, skip_rows, EH_SECTION_INPUT, READING,
             "Lines to skip at the top of each file."), .most = 1e9},
     {OPTION("encoding", "NAME", WORD, encoding, EH_SECTION_INPUT, READING,
@@ -79,12 +83,14 @@ static const Option OPTIONS[] = {
     {OPTION("decimal-comma", NULL, SWITCH, decimal_comma, EH_SECTION_INPUT, READING,
             "Numbers are written 1,5 for one and a half.")},
     {OPTION("thousands", "C", CHARACTER, thousands, EH_SECTION_INPUT, READING,
-            "What separates thousands in numbers, such as the comma in 1,234.")},
+            "What separates thousands in numbers, such as the comma in 1,234. A period implies "
+            "--decimal-comma.")},
     {OPTION("missing", "TOKEN", LIST, missing, EH_SECTION_INPUT, READING,
             "A spelling of a missing cell. Replaces the defaults: ?, a lone period, NA, N/A, #N/A, "
-            "NaN and null. An empty cell is always missing.")},
+            "<NA>, NaN, null, (null), <null>, #NULL! and \\N. An empty cell is always missing.")},
     {OPTION("exact-values", NULL, SWITCH, exact_values, EH_SECTION_INPUT, READING,
-            "Do not merge spellings that differ in case, spacing or a final period.")},
+            "Do not merge spellings that differ in case, spacing or a final period, nor synonyms "
+            "such as Y and yes. Tokens from --missing then keep their case.")},
 
     {OPTION("policy", "FILE", PATH, policy, JUDGING, AUDITING,
             "Thresholds and context, as JSON (default: the built-in policy).")},
@@ -206,6 +212,15 @@ static char parse_character(Arena *arena, const Option *option, const char *valu
     return *value;
 }
 
+static void store_separator(Arena *arena, const Option *option, const char *value,
+                            Settings *settings) {
+    static const char PUNCTUATION[] = "!#$%&*+,./:;<=>?@^_|~";
+    if (strlen(value) > 1 && !value[strspn(value, PUNCTUATION)])
+        settings->long_delimiter = value;
+    else
+        settings->delimiter = parse_character(arena, option, value);
+}
+
 void eh_option_store(Arena *arena, const Option *option, const char *value, Settings *settings) {
     void *field = (char *)settings + option->offset;
     const char *name = option->info.name;
@@ -230,6 +245,9 @@ void eh_option_store(Arena *arena, const Option *option, const char *value, Sett
         break;
     case CHOICE:
         *(int *)field = eh_choose(arena, name, option->info.argument, value);
+        break;
+    case SEPARATOR:
+        store_separator(arena, option, value, settings);
         break;
     case CHARACTER:
         *(char *)field = parse_character(arena, option, value);

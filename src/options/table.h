@@ -3,7 +3,17 @@
 
 #include "options/settings.h"
 
-typedef enum OptionKind { SWITCH, WORD, PATH, LIST, WHOLE, REAL, CHOICE, CHARACTER } OptionKind;
+typedef enum OptionKind {
+    SWITCH,
+    WORD,
+    PATH,
+    LIST,
+    WHOLE,
+    REAL,
+    CHOICE,
+    CHARACTER,
+    SEPARATOR
+} OptionKind;
 
 typedef struct Option {
     eh_option_info info;

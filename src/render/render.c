@@ -6,21 +6,21 @@ Format eh_choose_format(Arena *arena, const char *name, const char *path) {
     static const struct {
         const char *extension;
         Format format;
-    } EXTENSIONS[] = {{"json", JSON},   {"html", HTML},         {"htm", HTML},
-                      {"md", MARKDOWN}, {"markdown", MARKDOWN}, {"csv", CSV}};
+    } EXTENSIONS[] = {{"json", JSON},         {"html", HTML}, {"htm", HTML}, {"md", MARKDOWN},
+                      {"markdown", MARKDOWN}, {"csv", CSV},   {"txt", TEXT}, {"text", TEXT},
+                      {"log", TEXT},          {"out", TEXT}};
     if (name)
         return (Format)eh_choose(arena, "format", EH_FORMAT_NAMES, name);
     for (size_t i = 0; path && i < EH_LENGTH(EXTENSIONS); i++)
         if (eh_has_extension(path, EXTENSIONS[i].extension))
             return EXTENSIONS[i].format;
-    static const char *const FOREIGN[] = {"pdf", "xlsx",    "xls", "docx", "png",
-                                          "svg", "parquet", "gz",  "zst"};
-    for (size_t i = 0; path && i < EH_LENGTH(FOREIGN); i++)
-        if (eh_has_extension(path, FOREIGN[i]))
-            eh_fail(EH_ERROR_USAGE,
-                    "a report cannot be saved as .%s; use .html, which a browser can print, or "
-                    ".json, .md, .csv or .txt",
-                    FOREIGN[i]);
+
+    const char *dot = path ? strrchr(path, '.') : NULL;
+    if (dot && !strchr(dot, '/') && eh_lower(dot[1]) >= 'a' && eh_lower(dot[1]) <= 'z')
+        eh_fail(EH_ERROR_USAGE,
+                "a report cannot be saved as %s; use .html, which a browser can print, or "
+                ".json, .md, .csv or .txt, or name the format with --format",
+                dot);
     return TEXT;
 }
 

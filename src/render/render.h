@@ -3,7 +3,8 @@
 
 #include "report/report.h"
 
-/* By name if there is one, else by the path's extension, else text. */
+/* By name if there is one, else by the path's extension, else text. Fails for an extension that
+ * is no format of ours. */
 Format eh_choose_format(Arena *arena, const char *name, const char *path);
 void eh_render(Arena *arena, Text *out, const eh_report *report, Format format, eh_style style);
 

@@ -1,6 +1,7 @@
 /* The public functions: each catches failure, and hands over or frees one arena. */
 #include "run/run.h"
 
+#include "input/folder.h"
 #include "options/options.h"
 #include "render/render.h"
 
@@ -120,6 +121,18 @@ static eh_status produce(void (*work)(void *), Call *call, eh_buffer *buffer, eh
 eh_status eh_tally(const eh_input *inputs, size_t count, const eh_options *options,
                    eh_buffer *tally, eh_error *error) {
     return produce(start_job, &(Call){{NULL, inputs, count, options}, eh_run_tally}, tally, error);
+}
+
+static void list_folder(void *context) {
+    Call *call = context;
+    Arena *arena = call->job.arena = eh_arena(NULL);
+    Strings files = eh_folder_files(arena, call->path);
+    for (size_t i = 0; i < files.count; i++)
+        eh_text_bytes(&call->text, files.items[i], strlen(files.items[i]) + 1);
+}
+
+eh_status eh_list_folder(const char *folder, eh_buffer *paths, eh_error *error) {
+    return produce(list_folder, &(Call){.path = folder}, paths, error);
 }
 
 static void render(void *context) {

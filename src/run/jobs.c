@@ -2,6 +2,7 @@
 
 #include "analyse/analyse.h"
 #include "input/stream.h"
+#include "render/render.h"
 
 enum { REPORT_HEAD = 256, LARGEST_REPORT = 1 << 30 };
 
@@ -23,6 +24,15 @@ eh_report *eh_report_of_audit(Arena *arena, const Audit *audit) {
                                        ? eh_protected_paths(arena, audit->settings, audit->paths)
                                        : audit->paths};
     return report;
+}
+
+/* The settings of a job whose output is its report. An extension that cannot be written fails here,
+ * before any work. */
+static Settings *report_settings(const Job *job, eh_job kind) {
+    Settings *settings = eh_settings(job->arena, job->options, kind);
+    if (!eh_settings_has(settings, "format"))
+        eh_choose_format(job->arena, NULL, settings->output);
+    return settings;
 }
 
 static void require_facet(const Settings *settings) {
@@ -61,13 +71,13 @@ Audit *eh_audit_inputs(Arena *arena, Settings *settings, const eh_input *inputs,
 }
 
 void eh_run_audit(Job *job) {
-    Settings *settings = eh_settings(job->arena, job->options, EH_JOB_AUDIT);
+    Settings *settings = report_settings(job, EH_JOB_AUDIT);
     job->report = eh_report_of_audit(
         job->arena, eh_audit_inputs(job->arena, settings, job->inputs, job->count));
 }
 
 static Settings *tally_settings(const Job *job) {
-    Settings *settings = eh_settings(job->arena, job->options, EH_JOB_AUDIT);
+    Settings *settings = report_settings(job, EH_JOB_AUDIT);
     require_facet(settings);
     if (settings->flip_test || settings->clarify_flip_test || settings->clarify)
         eh_fail(
@@ -103,7 +113,7 @@ void eh_run_tallies(Job *job) {
 }
 
 void eh_run_scan(Job *job) {
-    Settings *settings = eh_settings(job->arena, job->options, EH_JOB_SCAN);
+    Settings *settings = report_settings(job, EH_JOB_SCAN);
     Dataset *dataset = eh_dataset_open(job->arena, settings, job->inputs, job->count,
                                        eh_sought_names(job->arena, settings), true);
     *job->report = (eh_report){SCAN_REPORT, .scan = eh_screen(job->arena, dataset),
@@ -113,7 +123,7 @@ void eh_run_scan(Job *job) {
 
 /* A saved report, or else an audit of the data. A pipe is saved first, to tell which it is. */
 static Audit *audit_or_load(Arena *arena, Settings *settings, eh_input input) {
-    if (input.stream || input.table)
+    if (input.stream || input.table || eh_input_is_folder(&input))
         return eh_audit_inputs(arena, settings, &input, 1);
     Arena *scratch = eh_arena(arena);
     const char *name = eh_input_name(&input);
@@ -149,7 +159,7 @@ static Audit *audit_or_load(Arena *arena, Settings *settings, eh_input input) {
 
 void eh_run_compare(Job *job) {
     Arena *arena = job->arena;
-    Settings *settings = eh_settings(arena, job->options, EH_JOB_COMPARE);
+    Settings *settings = report_settings(job, EH_JOB_COMPARE);
     const Audit *before = audit_or_load(arena, settings, *job->inputs);
     const Audit *after = audit_or_load(arena, settings, *job->other);
     *job->report = (eh_report){

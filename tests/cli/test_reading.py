@@ -73,7 +73,10 @@ VARIANTS = {
     "trailing separator in header": HEADER + ",\n" + BODY,
     "stray quotes": CLEAN.replace(",21", ",5'10\"").replace(",25", ',"a "b" c"'),
     "utf-8 mark": "\ufeff" + CLEAN,
-    **{name: ("\ufeff" + CLEAN).encode(name) for name in ["utf-16-le", "utf-16-be", "utf-32-le"]},
+    **{
+        name: ("\ufeff" + CLEAN).encode(name)
+        for name in ["utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be"]
+    },
     "header case": " G , Y ,AGE\n" + BODY,
     "empty header": "g,y,\n" + BODY,
     "repeated name": "g,y,G\n" + BODY,
@@ -107,8 +110,8 @@ def test_variant(name):
 @pytest.mark.parametrize(
     "name, said",
     [
-        ("title", "line 1 ('Quarterly export, final')"),
-        ("units row", "(years)"),
+        ("title", "input: line 1 and line 3."),
+        ("units row", "input: line 2."),
         ("totals row", "1 totals row"),
         ("repeated header", "repeated the header"),
     ],
@@ -142,7 +145,7 @@ def test_with_an_option(data, options):
 
 
 def test_repeated_names_are_numbered():
-    assert sizes(audit("g,G,g\na,b,c\n", "--facet g.2")) == {"c": 1}
+    assert sizes(audit("g,g,g\na,b,c\n", "--facet g.2")) == {"c": 1}
 
 
 def test_several_files_are_matched_by_name():
@@ -208,6 +211,11 @@ def instruction_sets():
     ]
 
 
+def unlike_ditto_marks(cell):
+    """In the middle column, a quoted cell that starts and ends with a comma may be two of them."""
+    return cell + "z" if cell.startswith(",") and cell.endswith(",") else cell
+
+
 def awkward_text(seed):
     """Quoted line ends and look-alike rows, so that guesses at where a row starts go wrong."""
     rng = random.Random(seed)
@@ -216,7 +224,7 @@ def awkward_text(seed):
     rows = [
         (
             rng.choice(cells),
-            "".join(rng.choices(pieces, k=rng.choice([0, 1, 5, 60]))),
+            unlike_ditto_marks("".join(rng.choices(pieces, k=rng.choice([0, 1, 5, 60])))),
             rng.randrange(9),
         )
         for _ in range(12_000)

@@ -53,7 +53,7 @@ from support import (
         ("audit - --facet g --min-group 2.5", "whole number"),
         ("audit - --facet g --threads 0", "from 1 to"),
         ("audit - --facet g --delimiter ab", "one punctuation character"),
-        ("audit - --facet g --thousands .", "decimal mark"),
+        ("audit - --facet g --thousands , --decimal-comma", "decimal mark"),
         ("audit - --facet g --format jsno", "did you mean 'json'"),
         ("audit - --facet g --format clarify", "--positive"),
         ("audit - --facet g --method smote", "does not apply"),
@@ -122,6 +122,17 @@ def test_colour_and_progress_only_on_a_terminal():
 def test_a_report_is_not_saved_under_the_extension_of_another_format():
     assert "use .html" in refusal(f"audit - {JOB} -o report.pdf", labelled(a="y n", b="y n"))
     assert not Path("report.pdf").exists()
+
+
+@pytest.mark.parametrize("job", ["audit", "scan", "compare absent.csv"])
+def test_an_extension_that_cannot_be_written_is_refused_before_the_data_is_opened(job):
+    assert "cannot be saved as .xml" in refusal(f"{job} absent.csv --facet g -o report.xml")
+
+
+@pytest.mark.parametrize("target", ["a.xml --format text", "a.txt", "a.2026", "a"])
+def test_names_that_a_text_report_may_have(target):
+    output(f"audit - --facet g -o {target}", labelled(a="y"))
+    assert "Bias audit" in Path(target.split()[0]).read_text()
 
 
 def test_a_very_long_name_is_shown_whole_in_a_command():

@@ -10,6 +10,7 @@ from support import (
     refusal,
     sizes,
     table,
+    values,
 )
 
 
@@ -188,3 +189,62 @@ def test_ids_and_measurements_are_refused():
     assert "--prediction-cut" in refusal(
         f"audit - {JOB} --prediction p", table("g,y,p", [("a", "y", i) for i in range(10_100)])
     )
+
+
+@pytest.mark.parametrize(
+    "cells, expected",
+    [
+        (["Y", "Y", "yes", "no", "N"], {"yes": 3, "no": 2}),
+        (["TRUE", "1", "1.0", "0", "F"], {"TRUE": 3, "F": 2}),
+        (["F", "F", "female", "Woman", "M", "Male"], {"female": 4, "Male": 2}),
+        (["F", "Female", "M", "male", "Unknown"], {"Female": 2, "male": 2, "Unknown": 1}),
+        (["Y", "yes"], {"yes": 2}),
+        (["N", "F"], {"N": 1, "F": 1}),  # native and foreign
+        (["Y", "T"], {"Y": 1, "T": 1}),  # ya and tidak
+        (["M", "F", "N"], {"M": 1, "F": 1, "N": 1}),
+        (["0", "1", "2", "N"], {"0": 1, "1": 1, "2": 1, "N": 1}),
+        (["N", "NO", "S", "E", "W", "SO"], dict.fromkeys(["N", "NO", "S", "E", "W", "SO"], 1)),
+    ],
+)
+def test_synonyms_are_one_value_and_codes_are_not(cells, expected):
+    assert categories(cells) == expected
+    assert len(categories(cells, "--exact-values")) == len(set(cells))
+
+
+@pytest.mark.parametrize("positive", ["yes", "Y", "true", "1"])
+def test_any_synonym_names_the_favourable_class(positive):
+    result = audit(labelled(a="yes Y Y no N"), f"--facet g --label y --positive {positive}")
+    assert result["counts"]["positive"] == 3
+
+
+def test_predictions_may_be_synonyms_of_the_labels():
+    data = "g,y,p\na,yes,1\na,yes,0\na,no,0\na,no,0\n"
+    assert values(audit(data, f"{JOB} --prediction p"))["accuracy"] == 0.75
+
+
+def test_north_america():
+    data = labelled(NA="y", EMEA="n", APAC="y")
+    assert "North America" in refusal("audit - --facet g", data)
+    assert sizes(audit(data, "--facet g --missing ''")) == {"APAC": 1, "EMEA": 1, "NA": 1}
+    assert sizes(audit(data, "--facet g --missing NA")) == {"APAC": 1, "EMEA": 1}
+    assert categories(["NA", "Europe", "North America"]) == {"Europe": 1, "North America": 1}
+    assert categories(["NA", "MALE", "FEMALE"]) == {"MALE": 1, "FEMALE": 1}
+
+
+@pytest.mark.parametrize(
+    "data", ["g;n\na;700\nb;2.000\n", "g,n\na,700\nb,2.000\n", 'g,n\r\na,700\r\nb,"2.000"\r\n']
+)
+def test_a_period_that_may_separate_thousands(data):
+    message = refusal("audit - --facet g --count n", data)
+    assert "line 3, column 'n': '2.000' is ambiguous" in message
+    assert "--thousands ." in message and "--thousands ," in message
+    assert sizes(audit(data, "--facet g --count n --thousands .")) == {"a": 700, "b": 2000}
+    assert sizes(audit(data, "--facet g --count n --thousands ,")) == {"a": 700, "b": 2}
+
+
+@pytest.mark.parametrize(
+    "rows", [",1.500 ,2.000", ",1 ,2.125", ";2.000 ;0.500", ";2.000 ;1.25", ";2.000 ;1234.000"]
+)
+def test_a_period_that_is_a_decimal_point(rows):
+    data = f"g{rows[0]}x\n" + "".join(f"a{row}\n" for row in rows.split())
+    assert sizes(audit(data, "--facet x --bands x=1400")) == {"<1400": 2}

@@ -132,9 +132,60 @@ static size_t count_rows(Source *source, Worker *worker) {
     return worker->arrow->rows;
 }
 
-static const char *value_format(const ArrowSource *arrow, size_t position) {
+static const struct ArrowSchema *value_schema(const ArrowSource *arrow, size_t position) {
     const struct ArrowSchema *field = arrow->schema.children[arrow->children[position]];
-    return field->dictionary ? field->dictionary->format : field->format;
+    return field->dictionary ? field->dictionary : field;
+}
+
+/* Metadata is a count, then keys and values, each after its size. The numbers have 32 bits. */
+static Span take_metadata_text(const char **at) {
+    Span text = {*at + sizeof(int32_t), eh_arrow_word(*at, sizeof(int32_t), 0)};
+    *at = text.data + text.size;
+    return text;
+}
+
+/* The name of the field's extension type, or no data. What it stores need not be what it means. */
+static Span extension_of(const struct ArrowSchema *field) {
+    if (!field->metadata)
+        return (Span){0};
+
+    const char *at = field->metadata + sizeof(int32_t);
+    for (size_t left = eh_arrow_word(field->metadata, sizeof(int32_t), 0); left; left--) {
+        Span key = take_metadata_text(&at);
+        Span value = take_metadata_text(&at);
+        if (eh_matches(key, "ARROW:extension:name"))
+            return value;
+    }
+    return (Span){0};
+}
+
+static Span extension_at(const ArrowSource *arrow, size_t position) {
+    Span own = extension_of(arrow->schema.children[arrow->children[position]]);
+    return own.data ? own : extension_of(value_schema(arrow, position));
+}
+
+static ArrowType type_at(const ArrowSource *arrow, size_t position) {
+    if (extension_at(arrow, position).data)
+        return (ArrowType){.kind = ARROW_OTHER};
+    return eh_arrow_type(value_schema(arrow, position)->format);
+}
+
+_Noreturn static void fail_type(const ArrowSource *arrow, Arena *arena, size_t position) {
+    Span type = extension_at(arrow, position);
+    if (!type.data)
+        type = eh_span(eh_arrow_type_name(value_schema(arrow, position)->format));
+    eh_fail(EH_ERROR_INPUT,
+            "%s: column %s has the type %.*s, which cannot be used; convert it to text, numbers "
+            "or dates",
+            arrow->source.name, eh_say_value(arena, arrow->source.names.items[position]),
+            (int)type.size, type.data);
+}
+
+/* Run-end encoding and unions keep their nulls in their children, so not even those can be told. */
+static void require_plain_nulls(const ArrowSource *arrow, Arena *arena, size_t position) {
+    Span format = eh_span(value_schema(arrow, position)->format);
+    if (eh_starts_with(format, "+r") || eh_starts_with(format, "+u"))
+        fail_type(arrow, arena, position);
 }
 
 static ArrowCells cells_at(const ArrowSource *arrow, const ArrowSlice *slice, size_t position) {
@@ -144,7 +195,7 @@ static ArrowCells cells_at(const ArrowSource *arrow, const ArrowSlice *slice, si
     return (ArrowCells){.array = array,
                         .offset = (size_t)(record->offset + array->offset) + slice->offset,
                         .rows = slice->rows,
-                        .type = eh_arrow_type(value_format(arrow, position)),
+                        .type = type_at(arrow, position),
                         .index_width = field->dictionary ? eh_arrow_type(field->format).width : 0,
                         .batch_number = slice->record->number};
 }
@@ -154,20 +205,19 @@ static void fill(Source *source, Worker *worker, Column *column) {
     ArrowSlice *slice = worker->arrow;
     if (column->want->column == EH_ANY_MISSING) {
         memset(column->codes, 0, slice->rows * sizeof *column->codes);
-        for (size_t i = 0; i < source->names.count; i++)
+        for (size_t i = 0; i < source->names.count; i++) {
+            require_plain_nulls(arrow, worker->arena, i);
             eh_arrow_fill_missing(worker, column, source->names.items[i],
                                   cells_at(arrow, slice, i));
+        }
         return;
     }
     size_t position = source->positions[column->want->column];
     ArrowCells cells = cells_at(arrow, slice, position);
     column->opaque |= cells.type.kind == ARROW_OTHER;
     if (column->opaque && !column->want->lenient)
-        eh_fail(EH_ERROR_INPUT,
-                "%s: column %s has the type %s, which cannot be used; convert it "
-                "to text, numbers or dates",
-                source->name, eh_say_value(worker->arena, column->name),
-                eh_arrow_type_name(value_format(arrow, position)));
+        fail_type(arrow, worker->arena, position);
+    require_plain_nulls(arrow, worker->arena, position);
     eh_arrow_fill(worker, column, cells, &slice->dictionaries[column - worker->batch.columns]);
 }
 

@@ -31,6 +31,12 @@ void eh_csv_take_rows(Worker *worker, size_t from, size_t to);
 void eh_csv_drop_totals(Worker *worker);
 size_t eh_csv_line_at(const CsvChunk *chunk, size_t position);
 
+/* Fails if, in rows `from` to `to` of the index, a quote that was never meant to open has swallowed
+ * other rows, or a backslash was meant to escape one. */
+void eh_csv_check_quotes(const Worker *worker, size_t from, size_t to);
+/* Fails if the periods in a numeric column that was just filled may separate thousands. */
+void eh_csv_check_thousands(const Worker *worker, const Column *column, size_t field);
+
 /* What tells at a glance that a line is neither ragged, blank nor the header. */
 enum { EH_GLANCED_ROWS = 256, EH_LOWER_CASE = 0x20202020 };
 typedef struct Glance {

@@ -2,9 +2,17 @@
 
 #include "base/unicode.h"
 #include "base/words.h"
+#include "input/csv/rewrite.h"
 #include "input/csv/sample.h"
 
-enum { FIRST_LOOK = 4 << 10, LONG_LOOK = 4 << 20, ENOUGH_ROWS = 24, MOST_CAPTIONS = 3 };
+enum {
+    FIRST_LOOK = 4 << 10,
+    LONG_LOOK = 4 << 20,
+    ENOUGH_ROWS = 24,
+    MOST_CAPTIONS = 3,
+    MAGIC_SIZE = 32
+};
+static const double WEAK_SCORE = 0.7; /* a sample of one column, or cut at spaces, scores less */
 
 void eh_csv_fail_open_row(const char *name, size_t line, bool in_quotes, bool too_long) {
     if (!in_quotes)
@@ -14,25 +22,73 @@ void eh_csv_fail_open_row(const char *name, size_t line, bool in_quotes, bool to
                 name, line);
     eh_fail(EH_ERROR_INPUT,
             "%s, line %zu: unclosed quote: a cell opens with \" and %s; close it, "
-            "and write a quote inside quotes as \"\"",
+            "and write a quote inside quotes as \"\", or %s",
             name, line,
-            too_long ? "is still open after 32 MiB, the limit for a row" : "never closes");
+            too_long ? "is still open after 32 MiB, the limit for a row" : "never closes",
+            EH_BACKSLASH_ADVICE);
+}
+
+/* An old Stata file starts with its release, its byte order, a 1 and a 0. */
+static bool is_old_stata(Span head) {
+    enum { FIRST_RELEASE = 104, LAST_RELEASE = 115 };
+    return head.size >= 4 && head.data[0] >= FIRST_RELEASE && head.data[0] <= LAST_RELEASE &&
+           (head.data[1] == 1 || head.data[1] == 2) && head.data[2] == 1;
+}
+
+static bool is_sas(Span head) {
+    static const char MAGIC[] = "\0\0\0\0\0\0\0\0\0\0\0\0\xc2\xea\x81\x60";
+    return head.size >= sizeof MAGIC && memcmp(head.data, MAGIC, sizeof MAGIC - 1) == 0;
+}
+
+static void refuse_statistics_packages(Span head, const char *name) {
+    const char *kind = NULL;
+    if (eh_starts_with(head, "<stata_dta>") || is_old_stata(head))
+        kind = "a Stata";
+    else if (eh_starts_with(head, "$FL2@(#)") || eh_starts_with(head, "$FL3@(#)"))
+        kind = "an SPSS";
+    else if (eh_starts_with(head, "HEADER RECORD*******LIB") || is_sas(head))
+        kind = "a SAS";
+
+    if (kind)
+        eh_fail(EH_ERROR_INPUT,
+                "%s is %s file, not delimited text; export it as CSV, or load it with pandas and "
+                "pass that frame to evenhand.audit in Python",
+                name, kind);
+}
+
+/* Moves past any white space and the sign. False if the sign is not there. */
+static bool take_sign(Span *text, const char *sign) {
+    *text = eh_trim(*text);
+    if (!eh_starts_with(*text, sign))
+        return false;
+    *text = (Span){text->data + strlen(sign), text->size - strlen(sign)};
+    return true;
+}
+
+/* An object, or a list of them. */
+static bool is_json(Span head) {
+    take_sign(&head, "\ufeff");
+    take_sign(&head, "[");
+    return take_sign(&head, "{") && take_sign(&head, "\"");
 }
 
 static void refuse_other_formats(Span head, const char *name) {
     static const char PACKAGE[] = "the evenhand command from the Python package (pip install) "
                                   "opens those by their extension, or save it as CSV";
+    static const char ZIP[] = "the evenhand command from the Python package (pip install) opens "
+                              "those that are named .xlsx or .zip; or unpack it, or save it as CSV";
+    static const char RECORDS[] =
+        "the evenhand command from the Python package (pip install) opens a .json file that is a "
+        "list of objects and a .jsonl file with an object on each line; or save it as CSV";
     static const char UNPACK[] = "unpack it first, or pipe it in; gzip and zstd are read directly";
     static const struct {
         const char *magic, *kind, *advice;
     } FORMATS[] = {
         {"PAR1\x15", "a Parquet file", PACKAGE},
-        {"PK\x03\x04", "an Excel workbook or another zip archive", PACKAGE},
+        {"PK\x03\x04", "an Excel workbook or another zip archive", ZIP},
         {"\xd0\xcf\x11\xe0", "an Excel 97-2003 workbook", PACKAGE},
         {"ARROW1", "an Arrow file", PACKAGE},
         {"\xff\xff\xff\xff", "an Arrow stream", PACKAGE},
-        {"{\"", "JSON",
-         "the Python package's command opens JSON Lines (.jsonl), or save it as CSV"},
         {"BZh91AY", "bzip2 data", UNPACK},
         {"\xfd"
          "7zXZ",
@@ -42,6 +98,10 @@ static void refuse_other_formats(Span head, const char *name) {
         if (eh_starts_with(head, FORMATS[i].magic))
             eh_fail(EH_ERROR_INPUT, "%s is %s, not delimited text; %s", name, FORMATS[i].kind,
                     FORMATS[i].advice);
+    if (is_json(head))
+        eh_fail(EH_ERROR_INPUT, "%s is JSON, not delimited text; %s", name, RECORDS);
+    refuse_statistics_packages(head, name);
+
     if (memchr(head.data, 0, EH_MIN(head.size, 8)))
         eh_fail(EH_ERROR_INPUT,
                 "%s starts with NUL bytes, so it is not UTF-8 text; if it is UTF-16, "
@@ -68,6 +128,8 @@ typedef struct Head {
 static Head read_head(Arena *arena, const Settings *settings, Stream *stream, size_t size) {
     Span peeked = eh_stream_peek(stream, size + 1);
     Head head = {.is_whole = peeked.size <= size, .delimiter = settings->delimiter};
+    if (stream->has_commas)
+        head.delimiter = ',';
     head.file_bytes = EH_MIN(peeked.size, size);
     char *text = EH_NEW(arena, char, head.file_bytes + 2 + EH_PADDING);
     memcpy(text + 1, peeked.data, head.file_bytes);
@@ -163,6 +225,16 @@ static void take_header(Arena *arena, CsvLayout *layout, const Sample *sample) {
     layout->header_tail = keep(arena, sample->text, named_end, field_end(sample, row, row->fields));
 }
 
+static void name_first_column(Arena *arena, CsvLayout *layout, char delimiter) {
+    Strings names = {0};
+    eh_strings_add(arena, &names, "");
+    for (size_t i = 0; i < layout->names.count; i++)
+        eh_strings_add(arena, &names, layout->names.items[i]);
+    layout->names = names;
+    layout->most_fields++;
+    layout->header = eh_span(eh_format(arena, "\"\"%c%s", delimiter, layout->header.data));
+}
+
 static void take_style(Arena *arena, CsvLayout *layout, const Sample *sample, size_t first_row) {
     bool spaced = first_row < sample->row_count && layout->names.count > 1 &&
                   sample->dialect.delimiter != ' ';
@@ -176,34 +248,47 @@ static void take_style(Arena *arena, CsvLayout *layout, const Sample *sample, si
 }
 
 static void note_skipped(Arena *arena, CsvLayout *layout, const Sample *sample, size_t at) {
-    const SampleRow *row = &sample->rows[at];
-    size_t start = row->ends[0] + 1, size = field_end(sample, row, row->used) - start;
-    eh_strings_format(
-        arena, &layout->skipped, "line %zu (%s)", eh_count_lines(sample->text, 1, start) + 1,
-        eh_say_value(arena, eh_copy_bytes(arena, sample->text + start, EH_MIN(size, 400))));
+    size_t start = sample->rows[at].ends[0] + 1;
+    eh_strings_format(arena, &layout->skipped, "line %zu",
+                      eh_count_lines(sample->text, 1, start) + 1);
 }
 
-/* Rebalancing writes a header and one more column, so --columns does not apply to its output. */
-static bool was_rebalanced(Arena *arena, Stream *stream) {
-    Span peeked = eh_stream_peek(stream, FIRST_LOOK);
-    char *line = eh_copy_bytes(arena, peeked.data, peeked.size);
-    line[strcspn(line, "\r\n")] = '\0';
-    return strstr(line, EH_PARENT_COLUMN) || strstr(line, EH_WEIGHT_COLUMN);
+static bool is_in_every_row(const Sample *sample, const char *text) {
+    for (const SampleRow *row = sample->rows; row < sample->rows + sample->row_count; row++)
+        if (!memmem(sample->text + row->ends[0] + 1, row->ends[row->fields] - row->ends[0], text,
+                    strlen(text)))
+            return false;
+    return true;
+}
+
+/* Separators that are too rare to be taken without asking. */
+static void suggest_delimiter(const Sample *sample, const char *name) {
+    static const char *const RARE[] = {"::", "~", "^"};
+    for (size_t i = 0; i < EH_LENGTH(RARE) && sample->row_count > 1; i++)
+        if (is_in_every_row(sample, RARE[i]))
+            eh_fail(EH_ERROR_INPUT,
+                    "%s has %s on each of its first lines; if that separates the cells, add "
+                    "--delimiter '%s', or else name the separator with --delimiter",
+                    name, RARE[i], RARE[i]);
 }
 
 CsvLayout *eh_csv_layout(Arena *arena, const Dataset *dataset, Stream *stream) {
     const Settings *settings = dataset->settings;
-    refuse_other_formats(eh_stream_peek(stream, 8), stream->name);
+    refuse_other_formats(eh_stream_peek(stream, MAGIC_SIZE), stream->name);
     CsvLayout *layout = EH_NEW(arena, CsvLayout, 1);
     Arena *scratch = eh_arena(arena);
-    if (settings->columns && !was_rebalanced(scratch, stream))
+    if (settings->columns && !eh_csv_was_rebalanced(stream))
         layout->names = eh_split(arena, settings->columns, ',');
     layout->most_fields = layout->names.count;
 
     Head head;
     Sample sample = take_sample(scratch, dataset, stream, layout->names.count, &head);
+    if (!head.delimiter && sample.score < WEAK_SCORE && layout->names.count != 1)
+        suggest_delimiter(&sample, stream->name);
     if (!layout->names.count)
         take_header(arena, layout, &sample);
+    if (sample.has_row_names)
+        name_first_column(arena, layout, sample.dialect.delimiter);
     if (layout->header.size) /* it may stand below a title */
         refuse_other_formats(layout->header, stream->name);
     size_t first_row = sample.first_row;

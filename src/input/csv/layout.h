@@ -7,6 +7,9 @@
 
 enum { EH_LONGEST_ROW = 32 << 20 };
 
+#define EH_BACKSLASH_ADVICE                                                                        \
+    "if backslashes escape quotes, as Spark writes them, add --backslash-escapes"
+
 typedef struct CsvLayout {
     Dialect dialect;
     Strings names;      /* as written, or empty strings if there is no header */
@@ -23,7 +26,7 @@ typedef struct CsvLayout {
 
     Span preamble; /* all that precedes the first row */
     size_t preamble_lines;
-    Strings skipped; /* "line 1, 'Title'" for each part of the preamble that was passed over */
+    Strings skipped; /* "line 1" for each part that was passed over; never its text */
 } CsvLayout;
 
 /* Works the layout out from the first bytes, which it leaves unread. */

@@ -33,8 +33,13 @@ _Noreturn static void fail_ragged(Worker *worker, const uint32_t *ends, size_t f
     Arena *arena = worker->arena;
     size_t start = ends[0] + 1, size = ends[fields] - start, width = chunk->layout->names.count;
     const char *advice = "add the missing cells, or remove the line if it is not a row";
-    if (eh_count_lines(chunk->text, start, start + size))
+    if (memmem(chunk->text + start, size, "\\\"", 2))
+        advice = EH_BACKSLASH_ADVICE;
+    else if (eh_count_lines(chunk->text, start, start + size))
         advice = "it runs over several lines, so look for an unclosed quote";
+    else if (fields == width + 1 && !chunk->row_count && !chunk->turn && chunk->layout->header.size)
+        advice = "put quotes around any cell that holds the separator, or if every row has a cell "
+                 "that the header does not name, use --skip-rows 1 and --columns";
     else if (fields > width)
         advice = "put quotes around any cell that holds the separator";
     Span line = eh_trim((Span){chunk->text + start, EH_MIN(size, 400)});
@@ -64,26 +69,6 @@ static bool is_row(Worker *worker, const uint32_t *ends, size_t fields) {
     return false;
 }
 
-/* A quote that was never meant to open swallows rows up to the next quote, and what is left can
- * have the right number of fields. It shows as text after the closing quote. */
-static void refuse_swallowed_rows(Worker *worker, size_t from, size_t to) {
-    const CsvChunk *chunk = worker->csv;
-    for (size_t end = chunk->index.rows[from]; end < chunk->index.rows[to]; end++) {
-        Span cell = eh_trim(eh_csv_raw(chunk->text, chunk->index.ends + end));
-        size_t start = (size_t)(cell.data - chunk->text), at = 1;
-        if (!cell.size || *cell.data != '"')
-            continue;
-        while (at < cell.size && (cell.data[at] != '"' || cell.data[at + 1] == '"'))
-            at += cell.data[at] == '"' ? 2 : 1;
-        if (at + 1 < cell.size && eh_count_lines(chunk->text, start, start + at))
-            eh_fail(EH_ERROR_INPUT,
-                    "%s, line %zu: unclosed quote: a cell opens with \" and runs into line %zu; "
-                    "close it, and write a quote inside quotes as \"\"",
-                    worker->source->name, eh_csv_line_at(chunk, start),
-                    eh_csv_line_at(chunk, start + at));
-    }
-}
-
 static Glance prepare_glance(const CsvLayout *layout) {
     Glance glance = {(uint32_t)layout->names.count, (uint8_t)layout->dialect.delimiter, .name = 1};
     size_t size = EH_MIN(strlen(layout->names.items[0]), 3U); /* a quote may take the fourth */
@@ -99,8 +84,7 @@ void eh_csv_take_rows(Worker *worker, size_t from, size_t to) {
     CsvChunk *chunk = worker->csv;
     if (from >= to)
         return;
-    if (chunk->index.text_after_quote && chunk->index.quoted_lines)
-        refuse_swallowed_rows(worker, from, to);
+    eh_csv_check_quotes(worker, from, to);
     EH_RESERVE(worker->arena, chunk->rows, chunk->row_count + to - from);
     Glance glance = prepare_glance(chunk->layout);
     CsvGlance *look = EH_DISPATCH(eh_csv_glance, worker->dataset->settings->machine->isa);

@@ -215,6 +215,30 @@ static size_t find_header(Sample *sample, const Interner *sought) {
     return most_found;
 }
 
+static bool is_quoted(const Sample *sample, size_t row, size_t field) {
+    return eh_starts_with(raw_cell(sample, row, field), "\"");
+}
+
+/* R's write.table quotes the names, and starts each row with one more cell: its own quoted name. */
+static bool has_row_names(const Sample *sample) {
+    size_t width = sample->rows[0].fields;
+    if (sample->row_count < 2 || sample->rows[0].filled != width)
+        return false;
+    for (size_t field = 0; field < width; field++)
+        if (!is_quoted(sample, 0, field))
+            return false;
+
+    bool fills_last = false; /* or it is only a trailing separator */
+    for (size_t row = 1; row < sample->row_count; row++) {
+        if (sample->rows[row].fields != width + 1 || !is_quoted(sample, row, 0) ||
+            recurs(sample, row, 0))
+            return false;
+        fills_last |= sample->rows[row].used > width;
+    }
+    /* One quoted line above rows of two cells may be a title, but then no row is number 1. */
+    return fills_last && (width > 1 || eh_matches(rough_cell(sample, 1, 0), "1"));
+}
+
 static double agreement(const Sample *sample, SampleRow header) {
     size_t agreeing = 0, rows = sample->row_count - sample->first_row;
     for (size_t r = sample->first_row; r < sample->row_count; r++)
@@ -235,6 +259,11 @@ Sample eh_csv_sample(Arena *arena, const Dataset *dataset, Dialect dialect, Span
                                                  row->used == 1 && row->fields < width;
              row++)
             sample.first_row++;
+    } else if (has_row_names(&sample)) {
+        sample.has_row_names = sample.has_header = true;
+        sample.first_row = 1;
+        found = count_sought(&sample, 0, sought);
+        header.fields = header.used = sample.rows[1].fields;
     } else {
         found = find_header(&sample, sought);
         header = sample.rows[sample.first_row - sample.has_header];

@@ -22,7 +22,8 @@ typedef struct Sample {
     /* The header, if there is one, is row first_row - 1. */
     size_t first_row;
     bool has_header;
-    double score; /* how well the dialect fits: 0 to 1, plus 2 for each sought name found */
+    bool has_row_names; /* in a first column that the header leaves out */
+    double score;       /* how well the dialect fits: 0 to 1, plus 2 for each sought name found */
     bool is_certain;
 } Sample;
 

@@ -8,6 +8,7 @@
 
 #include "base/unicode.h"
 #include "base/words.h"
+#include "input/csv/rewrite.h"
 
 #ifndef EH_CHUNK_SIZE
 #define EH_CHUNK_SIZE (256 << 10)
@@ -230,11 +231,16 @@ static void fill(Source *source, Worker *worker, Column *column) {
     Dialect dialect = worker->csv->layout->dialect;
     eh_column_expect(column, RAW_DELIMITED - 2 * (uint8_t)dialect.delimiter - dialect.aligned,
                      worker->batch.rows);
-    if (column->want->column == EH_ANY_MISSING)
+    if (column->want->column == EH_ANY_MISSING) {
         eh_csv_fill_missing(worker, column);
-    else
-        EH_DISPATCH(eh_csv_fill, worker->dataset->settings->machine->isa)
-    (worker, column, source->positions[column->want->column]);
+        return;
+    }
+
+    size_t field = source->positions[column->want->column];
+    CsvFill *fill_cells = EH_DISPATCH(eh_csv_fill, worker->dataset->settings->machine->isa);
+    fill_cells(worker, column, field);
+    if (column->numeric)
+        eh_csv_check_thousands(worker, column, field);
 }
 
 size_t eh_csv_line_at(const CsvChunk *chunk, size_t position) {
@@ -279,7 +285,8 @@ static void note_preamble(Dataset *dataset, const CsvLayout *layout, const char 
 }
 
 Source *eh_csv_open(Arena *arena, Dataset *dataset, Stream *raw, bool report) {
-    Stream *stream = eh_stream_text(raw, dataset->settings->encoding);
+    Stream *stream =
+        eh_csv_rewritten(eh_stream_text(raw, dataset->settings->encoding), dataset->settings);
     const CsvLayout *layout = find_layout(arena, dataset, stream);
     if (report)
         note_preamble(dataset, layout, stream->name);
