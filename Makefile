@@ -56,7 +56,8 @@ test-sanitize: $(VENV)/installed
 	@$(call build,sanitize,build/sanitize,$(with_python))
 	$(call unit_tests,build/sanitize)
 	EVENHAND_BUILD=$(CURDIR)/build/sanitize $(PYTEST) tests/cli
-	PYTHONPATH=$(CURDIR)/build/sanitize/site $(WITH_ASAN) $(PYTEST) tests/python/test_frames.py
+	PYTHONPATH=$(CURDIR)/build/sanitize/site $(WITH_ASAN) $(PYTEST) tests/python/test_frames.py \
+		tests/python/test_sources.py -k 'not xlsx and not workbook and not sheet'
 
 test-threads: $(VENV)/installed
 	@$(call build,threads,build/threads)
@@ -68,7 +69,7 @@ test-coverage: $(VENV)/installed
 	@find build/coverage -name '*.gcda' -delete
 	$(call unit_tests,build/coverage)
 	EVENHAND_BUILD=$(CURDIR)/build/coverage PYTHONPATH=$(CURDIR)/build/coverage/site \
-		$(PYTEST) tests/cli $(addprefix tests/python/test_,frames.py api.py clarify.py)
+		$(PYTEST) tests/cli $(addprefix tests/python/test_,frames.py sources.py api.py clarify.py)
 	$(BIN)/gcovr build/coverage --txt build/coverage/branches.txt
 
 test-fuzz: $(VENV)/installed

@@ -4,6 +4,7 @@ import json
 import shutil
 import subprocess
 import sys
+import tomllib
 from pathlib import Path
 
 import pytest
@@ -107,6 +108,17 @@ def test_a_new_environment_audits_a_file(source, monkeypatch):
             "out.parquet",
         )
         assert "rebalanced" in call("fresh/bin/evenhand", "audit", "out.parquet", *JOB.split())
+
+
+def test_the_oldest_libraries_that_are_allowed(monkeypatch):
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+    floors = project["dependencies"] + project["optional-dependencies"]["polars"]
+    pins = [floor.replace(">=", "==") for floor in floors]
+    call(sys.executable, "-m", "pip", "install", "--no-deps", "--no-compile", "-t", "old", *pins)
+
+    monkeypatch.setenv("PYTHONPATH", f"{Path('old').resolve()}:{BUILD / 'site'}")
+    tests = [ROOT / "tests" / "python" / name for name in ("test_frames.py", "test_sources.py")]
+    call(sys.executable, "-m", "pytest", "-p", "no:cacheprovider", "--basetemp=work", *tests)
 
 
 def test_the_c_example_builds_against_an_install(monkeypatch):
