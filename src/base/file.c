@@ -23,6 +23,11 @@ static File *new_file(Arena *arena, const char *name) {
     return file;
 }
 
+const char *eh_file_name(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
 bool eh_is_folder(const char *path) {
     struct stat status;
     return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
@@ -107,8 +112,7 @@ static const char *folder_of(Arena *arena, const char *path) {
 
 /* The number of the open descriptor that a path such as /dev/fd/1 stands for, or -1. */
 static int descriptor_named(Arena *arena, const char *path) {
-    const char *slash = strrchr(path, '/');
-    const char *number = slash ? slash + 1 : path;
+    const char *number = eh_file_name(path);
     if (!*number || number[strspn(number, "0123456789")])
         return -1;
 

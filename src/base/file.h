@@ -9,6 +9,8 @@ typedef struct File {
     const char *name;
 } File;
 
+/* What follows the last slash, within `path`. */
+const char *eh_file_name(const char *path);
 /* Whether the path leads to a directory. */
 bool eh_is_folder(const char *path);
 /* The absolute path without links, in the arena, or NULL if it leads nowhere. */

@@ -46,11 +46,6 @@ static const char *inside(Arena *arena, const char *folder, const char *name) {
     return eh_format(arena, "%s%s%s", folder, has_slash ? "" : "/", name);
 }
 
-static const char *last_part(const char *path) {
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
-}
-
 static bool has_iceberg_metadata(Arena *arena, const char *folder) {
     const char *metadata = inside(arena, folder, "metadata");
     if (!eh_is_folder(metadata))
@@ -82,7 +77,7 @@ static void refuse_logged_table(Arena *arena, const char *folder) {
 /* A partition of such a table, or Iceberg's data folder, holds deleted rows too. */
 static void refuse_part_of_logged_table(Arena *arena, const char *folder) {
     char *path = eh_real_path(arena, folder);
-    while (path && (strchr(last_part(path), '=') || eh_same(last_part(path), "data"))) {
+    while (path && (strchr(eh_file_name(path), '=') || eh_same(eh_file_name(path), "data"))) {
         *strrchr(path, '/') = '\0';
         refuse_logged_table(arena, *path ? path : "/");
     }
@@ -132,7 +127,7 @@ static void gather(Arena *arena, const char *folder, Strings *files) {
 
 /* The extension, less that of any compression. A number, as in part.1, is none. */
 static const char *kind_of(Arena *arena, const char *path) {
-    char *name = eh_copy(arena, last_part(path));
+    char *name = eh_copy(arena, eh_file_name(path));
     if (eh_has_extension(name, "gz") || eh_has_extension(name, "zst"))
         *strrchr(name, '.') = '\0';
 

@@ -1,5 +1,6 @@
 #include "render/render.h"
 
+#include "base/file.h"
 #include "render/page.h"
 
 Format eh_choose_format(Arena *arena, const char *name, const char *path) {
@@ -15,8 +16,8 @@ Format eh_choose_format(Arena *arena, const char *name, const char *path) {
         if (eh_has_extension(path, EXTENSIONS[i].extension))
             return EXTENSIONS[i].format;
 
-    const char *dot = path ? strrchr(path, '.') : NULL;
-    if (dot && !strchr(dot, '/') && eh_lower(dot[1]) >= 'a' && eh_lower(dot[1]) <= 'z')
+    const char *dot = path ? strrchr(eh_file_name(path), '.') : NULL;
+    if (dot && eh_lower(dot[1]) >= 'a' && eh_lower(dot[1]) <= 'z')
         eh_fail(EH_ERROR_USAGE,
                 "a report cannot be saved as %s; use .html, which a browser can print, or "
                 ".json, .md, .csv or .txt, or name the format with --format",

@@ -74,14 +74,15 @@ static void fill_codes(Worker *worker, Column *column, size_t field, size_t row,
 }
 
 /* Leaves NaN for the cells that are not plain decimals. Dividing is a loop of its own, which the
- * compiler turns into vectors. */
-static void read_plain_numbers(const CsvChunk *chunk, size_t field, size_t from, size_t count,
+ * compiler turns into vectors. Returns whether some cell has three places, as 2.000 has. */
+static bool read_plain_numbers(const CsvChunk *chunk, size_t field, size_t from, size_t count,
                                char point, double *restrict numbers) {
     static const double SIGNS[] = {1, -1};
     const char *text = chunk->text;
     const uint32_t *ends = chunk->index.ends + field, *rows = chunk->rows + from;
     Digits digits[NUMBERS_AT_ONCE];
     uint64_t values[NUMBERS_AT_ONCE], largest = 0;
+    bool has_three_places = false;
     for (size_t i = 0; i < count; i++) {
         const char *start = text + ends[rows[i]] + 1, *end = text + ends[rows[i] + 1];
         if (__builtin_expect(*start <= '"' || end[-1] == '\r', 0)) {
@@ -93,6 +94,7 @@ static void read_plain_numbers(const CsvChunk *chunk, size_t field, size_t from,
         }
         bool negative = *start == '-';
         size_t places = eh_read_digits(start + negative, end, point, &digits[i]);
+        has_three_places |= places == EH_GROUP_DIGITS;
         numbers[i] = __builtin_expect(places <= EH_EXACT_POWERS, 1)
                          ? EH_POWERS_OF_TEN[places] * SIGNS[negative]
                          : NAN;
@@ -108,6 +110,7 @@ static void read_plain_numbers(const CsvChunk *chunk, size_t field, size_t from,
     else /* both sides are exact, so one division rounds correctly */
         for (size_t i = 0; i < count; i++)
             numbers[i] = (double)(int64_t)values[i] / numbers[i];
+    return has_three_places;
 }
 
 static void fill_numbers(Worker *worker, Column *column, size_t field) {
@@ -115,20 +118,25 @@ static void fill_numbers(Worker *worker, Column *column, size_t field) {
     const Missing *missing = &worker->dataset->missing;
     char point = eh_number_style(worker->dataset->settings).point;
     const double *numbers = column->numbers;
+    bool may_be_grouped = false;
     memset(column->codes, 0, chunk->row_count * sizeof *column->codes);
     for (size_t from = 0; from < chunk->row_count; from += NUMBERS_AT_ONCE) {
         size_t to = EH_MIN(from + NUMBERS_AT_ONCE, chunk->row_count),
                doubts = missing->number_count;
-        read_plain_numbers(chunk, field, from, to - from, point, column->numbers + from);
+        may_be_grouped |=
+            read_plain_numbers(chunk, field, from, to - from, point, column->numbers + from);
         for (size_t row = from; row < to; row++)
             doubts += isnan(numbers[row]) != 0;
-        for (size_t row = from; doubts && row < to; row++)
-            if (isnan(numbers[row]) || eh_is_missing_number(missing, numbers[row]))
-                eh_column_parse(worker, row, column,
-                                eh_csv_clean(eh_csv_raw(chunk->text, chunk->index.ends + field +
-                                                                         chunk->rows[row]),
-                                             &worker->scratch));
+        for (size_t row = from; doubts && row < to; row++) {
+            if (!isnan(numbers[row]) && !eh_is_missing_number(missing, numbers[row]))
+                continue;
+            Span raw = eh_csv_raw(chunk->text, chunk->index.ends + field + chunk->rows[row]);
+            eh_column_parse(worker, row, column, eh_csv_clean(raw, &worker->scratch));
+            may_be_grouped |= !isnan(numbers[row]);
+        }
     }
+    if (may_be_grouped)
+        eh_csv_check_thousands(worker, column, field);
 }
 
 void EH_KERNEL(eh_csv_fill)(Worker *worker, Column *column, size_t field) {

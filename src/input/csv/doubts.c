@@ -3,7 +3,7 @@
 
 #include "base/words.h"
 
-enum { LEAST_SWALLOWED_LINES = 3, LEAST_SWALLOWED_CELLS = 12, GROUP_DIGITS = 3 };
+enum { LEAST_SWALLOWED_LINES = 3, LEAST_SWALLOWED_CELLS = 12 };
 
 /* The position of the quote that closes a quoted cell, or its size if none does. */
 static size_t closing_quote(Span cell) {
@@ -92,8 +92,9 @@ static Span digits_at(const CsvChunk *chunk, size_t row, size_t field) {
 
 /* As 2.000 and 12.500 are, but not 0.500 or 1234.500. */
 static bool may_be_grouped(Span number) {
-    return number.size > GROUP_DIGITS + 1 && number.size <= 2 * GROUP_DIGITS + 1 &&
-           number.data[number.size - GROUP_DIGITS - 1] == '.' && number.data[0] != '0';
+    return number.size > EH_GROUP_DIGITS + 1 && number.size <= 2 * EH_GROUP_DIGITS + 1 &&
+           number.data[number.size - EH_GROUP_DIGITS - 1] == '.' && number.data[0] != '0' &&
+           eh_is_digit(number.data[number.size - 2]) && eh_is_digit(number.data[number.size - 3]);
 }
 
 /* Whether no cell shows the period to be a decimal point, and something speaks against it: the
@@ -121,24 +122,14 @@ void eh_csv_check_thousands(const Worker *worker, const Column *column, size_t f
         eh_is_provenance(worker->dataset, column->want->column))
         return;
 
+    if (!has_doubtful_periods(chunk, column->numbers, field))
+        return;
     for (size_t row = 0; row < chunk->row_count; row++) {
-        double size = fabs(column->numbers[row]);
-        if (size > 0 && size < 1)
-            return;
-        if (!(size < 1000))
-            continue;
-
-        const uint32_t *ends = chunk->index.ends + chunk->rows[row] + field;
-        if (ends[1] - ends[0] <= GROUP_DIGITS + 2)
-            continue;
         Span number = digits_at(chunk, row, field);
-        if (!memchr(number.data, '.', number.size))
-            continue;
-        if (!has_doubtful_periods(chunk, column->numbers, field))
-            return;
-        eh_fail_at(&worker->batch, row, column,
-                   "'%.*s' is ambiguous; add --thousands . if the period separates thousands, or "
-                   "--thousands , if it marks decimals",
-                   (int)number.size, number.data);
+        if (!isnan(column->numbers[row]) && may_be_grouped(number))
+            eh_fail_at(&worker->batch, row, column,
+                       "'%.*s' is ambiguous; add --thousands . if the period separates thousands, "
+                       "or --thousands , if it marks decimals",
+                       (int)number.size, number.data);
     }
 }

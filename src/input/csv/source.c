@@ -239,8 +239,6 @@ static void fill(Source *source, Worker *worker, Column *column) {
     size_t field = source->positions[column->want->column];
     CsvFill *fill_cells = EH_DISPATCH(eh_csv_fill, worker->dataset->settings->machine->isa);
     fill_cells(worker, column, field);
-    if (column->numeric)
-        eh_csv_check_thousands(worker, column, field);
 }
 
 size_t eh_csv_line_at(const CsvChunk *chunk, size_t position) {
@@ -281,7 +279,8 @@ static void note_preamble(Dataset *dataset, const CsvLayout *layout, const char 
                        "Skipped lines above the rows of further files too.");
     else
         eh_strings_format(arena, &dataset->notes, "Skipped above the rows of %s: %s.",
-                          eh_printable(arena, name), eh_say_list(arena, layout->skipped, 6));
+                          eh_printable(arena, eh_file_name(name)),
+                          eh_say_list(arena, layout->skipped, 6));
 }
 
 Source *eh_csv_open(Arena *arena, Dataset *dataset, Stream *raw, bool report) {
