@@ -10,7 +10,7 @@ from typing import Any
 
 from ._tables import ArrowFrame, Frame, Table
 
-BATCH_ROWS = 8192
+BATCH_ROWS = 2048
 
 
 class _Number(str):
@@ -103,14 +103,30 @@ def _decode(text: str, first_line: int) -> Any:
         raise ValueError(f"{place}: this is not valid JSON ({error.msg}); correct it") from error
 
 
-def _objects_of_lines(lines: Iterable[str]) -> Iterator[dict[str, Any]]:
-    for number, line in enumerate(lines, 1):
+def _objects_one_by_one(lines: list[str], first_line: int) -> Iterator[dict[str, Any]]:
+    for number, line in enumerate(lines, first_line):
         if line.isspace():
             continue
         record = _decode(line.rstrip(), number)
         if not isinstance(record, dict):
             raise ValueError(f"line {number} is not an object; each line must be one row")
         yield record
+
+
+def _objects_at_once(lines: list[str]) -> list[dict[str, Any]] | None:
+    """Faster than line by line, but None if some line is blank or wrong."""
+    try:
+        records = _DECODER.decode("[" + ",".join(lines) + "]")
+    except json.JSONDecodeError:
+        return None
+    return records if len(records) == len(lines) and set(map(type, records)) == {dict} else None
+
+
+def _objects_of_lines(lines: Iterator[str]) -> Iterator[dict[str, Any]]:
+    first_line = 1
+    while batch := list(itertools.islice(lines, BATCH_ROWS)):
+        yield from _objects_at_once(batch) or _objects_one_by_one(batch, first_line)
+        first_line += len(batch)
 
 
 def _objects_of_list(text: str) -> list[dict[str, Any]]:

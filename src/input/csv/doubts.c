@@ -13,13 +13,31 @@ static size_t closing_quote(Span cell) {
     return at;
 }
 
+static bool stands_alone(char beside, char delimiter) {
+    return beside == delimiter || beside == '\n' || beside == '\r';
+}
+
+static size_t count_up_to(Span text, char byte, size_t most) {
+    const char *end = text.data + text.size;
+    size_t count = 0;
+    for (const char *at = text.data; count < most && (at = memchr(at, byte, (size_t)(end - at)));
+         at++)
+        count++;
+    return count;
+}
+
 /* Whether the lines of a quoted cell would be whole rows if its two quotes were text. A few short
  * lines may be so by chance, unless both quotes stand alone in their cells, as ditto marks do. */
 static bool holds_whole_rows(const CsvLayout *layout, Span inside, size_t field) {
     char delimiter = layout->dialect.delimiter;
     size_t width = layout->names.count;
+    bool are_alone = stands_alone(inside.data[0], delimiter) &&
+                     stands_alone(inside.data[inside.size - 1], delimiter);
+    if (!are_alone && count_up_to(inside, delimiter, LEAST_SWALLOWED_CELLS) < LEAST_SWALLOWED_CELLS)
+        return false;
+
     size_t column = field, lines = 0;
-    for (size_t at = 0; at < inside.size; at++) {
+    for (size_t at = 0; at < inside.size && column < width; at++) {
         char byte = inside.data[at];
         column += byte == delimiter;
         if (byte != '\n' && (byte != '\r' || inside.data[at + 1] == '\n'))
@@ -29,55 +47,77 @@ static bool holds_whole_rows(const CsvLayout *layout, Span inside, size_t field)
         column = 0;
         lines++;
     }
-    if (!lines || column != field || width < 2)
-        return false;
-
-    const char bounds[] = {delimiter, '\n', '\r', '\0'};
-    bool are_alone = strchr(bounds, inside.data[0]) && strchr(bounds, inside.data[inside.size - 1]);
-    return are_alone ||
-           (lines >= LEAST_SWALLOWED_LINES && lines * (width - 1) >= LEAST_SWALLOWED_CELLS);
+    return width > 1 && column == field && lines >= (are_alone ? 1 : LEAST_SWALLOWED_LINES);
 }
 
-static void check_quoted_cell(const Worker *worker, Span cell, size_t field) {
+_Noreturn static void fail_swallowed(const Worker *worker, const char *opening,
+                                     const char *closing) {
     const CsvChunk *chunk = worker->csv;
-    size_t start = (size_t)(cell.data - chunk->text);
-    size_t closing = closing_quote(cell);
-    bool text_follows = closing + 1 < cell.size;
+    eh_fail(EH_ERROR_INPUT,
+            "%s, line %zu: unclosed quote: a cell opens with \" and runs into line %zu; "
+            "close it, and write a quote inside quotes as \"\", so that a lone one is \"\"\"\"",
+            worker->source->name, eh_csv_line_at(chunk, (size_t)(opening - chunk->text)),
+            eh_csv_line_at(chunk, (size_t)(closing - chunk->text)));
+}
 
-    if (text_follows && memmem(cell.data, closing + 1, "\\\"", 2))
-        eh_fail(EH_ERROR_INPUT, "%s, line %zu: a quoted cell holds \\\" and goes on; %s",
-                worker->source->name, eh_csv_line_at(chunk, start), EH_BACKSLASH_ADVICE);
+/* Text after a closing quote is harmless only if that quote was meant to close the cell. */
+static void check_cell_ends(const Worker *worker, size_t from, size_t to) {
+    const CsvChunk *chunk = worker->csv;
+    for (size_t end = chunk->index.rows[from]; end < chunk->index.rows[to]; end++) {
+        Span cell = eh_trim(eh_csv_raw(chunk->text, chunk->index.ends + end));
+        if (!cell.size || *cell.data != '"')
+            continue;
+        size_t start = (size_t)(cell.data - chunk->text);
+        size_t closing = closing_quote(cell);
+        if (closing + 1 >= cell.size)
+            continue;
 
-    bool swallows =
-        text_follows ? eh_count_lines(chunk->text, start, start + closing) > 0
-                     : holds_whole_rows(chunk->layout, (Span){cell.data + 1, closing - 1}, field);
-    if (swallows)
-        eh_fail(EH_ERROR_INPUT,
-                "%s, line %zu: unclosed quote: a cell opens with \" and runs into line %zu; "
-                "close it, and write a quote inside quotes as \"\", so that a lone one is \"\"\"\"",
-                worker->source->name, eh_csv_line_at(chunk, start),
-                eh_csv_line_at(chunk, start + closing));
+        if (memmem(cell.data, closing + 1, "\\\"", 2))
+            eh_fail(EH_ERROR_INPUT, "%s, line %zu: a quoted cell holds \\\" and goes on; %s",
+                    worker->source->name, eh_csv_line_at(chunk, start), EH_BACKSLASH_ADVICE);
+        if (eh_count_lines(chunk->text, start, start + closing))
+            fail_swallowed(worker, cell.data, cell.data + closing);
+    }
+}
+
+static void check_long_cell(const Worker *worker, Span cell, size_t field) {
+    const CsvLayout *layout = worker->csv->layout;
+    while (*cell.data == ' ' || *cell.data == '\t')
+        cell = (Span){cell.data + 1, cell.size - 1};
+    while (cell.size > 1 && cell.data[cell.size - 1] != '"')
+        cell.size--;
+
+    if (cell.size > 2 && holds_whole_rows(layout, (Span){cell.data + 1, cell.size - 2}, field))
+        fail_swallowed(worker, cell.data, cell.data + cell.size - 1);
+}
+
+/* Finds the cells that run over several lines by their line ends, and looks at no others. */
+static void check_long_cells(const Worker *worker, size_t from, size_t to) {
+    const CsvChunk *chunk = worker->csv;
+    const char *text = chunk->text;
+    char line_end = eh_same(chunk->layout->line_end, "\r") ? '\r' : '\n';
+    for (size_t row = from; row < to; row++) {
+        const uint32_t *first = chunk->index.ends + chunk->index.rows[row];
+        const uint32_t *last = chunk->index.ends + chunk->index.rows[row + 1];
+        for (const uint32_t *end = first; end < last; end++) {
+            const char *found = memchr(text + *end + 1, line_end, *last - *end - 1);
+            if (!found)
+                break;
+            while (text + end[1] < found)
+                end++;
+            check_long_cell(worker, eh_csv_raw(text, end), (size_t)(end - first));
+        }
+    }
 }
 
 void eh_csv_check_quotes(const Worker *worker, size_t from, size_t to) {
     const CsvChunk *chunk = worker->csv;
     const CsvIndex *index = &chunk->index;
-    if (!index->quoted_lines && !index->text_after_quote)
-        return;
-
-    for (size_t row = from; row < to; row++) {
-        const uint32_t *ends = index->ends + index->rows[row];
-        size_t fields = index->rows[row + 1] - index->rows[row];
-        Span line = eh_trim((Span){chunk->text + ends[0] + 1, ends[fields] - ends[0] - 1});
-        bool is_doubtful = memchr(line.data, '\n', line.size) ||
-                           memchr(line.data, '\r', line.size) ||
-                           (index->text_after_quote && memchr(line.data, '\\', line.size));
-        for (size_t field = 0; is_doubtful && field < fields; field++) {
-            Span cell = eh_trim(eh_csv_raw(chunk->text, ends + field));
-            if (cell.size && *cell.data == '"')
-                check_quoted_cell(worker, cell, field);
-        }
-    }
+    if (index->text_after_quote && (index->quoted_lines || memchr(chunk->text + chunk->begin, '\\',
+                                                                  chunk->end - chunk->begin)))
+        check_cell_ends(worker, from, to);
+    if (index->quoted_lines)
+        check_long_cells(worker, from, to);
 }
 
 /* A number's characters, without the spaces, quotes, sign and line end around them. */
