@@ -112,9 +112,11 @@ static void put_scan(const Sheet *sheet, const Scan *scan) {
          column++) {
         put_scan_row(sheet, column->profile->name, "", "distinct", column->profile->distinct);
         put_scan_row(sheet, column->profile->name, "", "missing", column->missing_share);
-        for (size_t i = 0; column->values && i < scan->measures.count; i++)
+        if (column->untested != TESTED)
+            put_scan_row(sheet, column->profile->name, "", "untested", 1);
+        for (size_t i = 0; column->has_balance && i < scan->measures.count; i++)
             put_scan_row(sheet, column->profile->name, "", scan->measures.items[i]->id,
-                         column->values[i].value);
+                         column->balance[i]);
     }
     for (size_t i = 0; i < scan->proxy_count; i++) {
         const Proxy *proxy = &scan->proxies[i];

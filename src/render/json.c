@@ -3,6 +3,17 @@
 
 #include "render/render.h"
 
+static void put_oddities(json_t *owner, const ColumnProfile *profile) {
+    if (eh_is_quantity(profile) && profile->words.count)
+        eh_json_put_strings(owner, "stray_cells", profile->words);
+    if (!profile->codes.count)
+        return;
+
+    json_t *codes = eh_json_put(owner, "codes", json_array());
+    for (size_t i = 0; i < profile->codes.count; i++)
+        eh_json_put(codes, NULL, eh_json_count(profile->codes.numbers[i]));
+}
+
 static void put_scanned(json_t *owner, const Scan *scan, const ScannedColumn *column) {
     const ColumnProfile *profile = column->profile;
     eh_json_put_text(owner, "name", profile->name);
@@ -11,15 +22,21 @@ static void put_scanned(json_t *owner, const Scan *scan, const ScannedColumn *co
     if (profile->has_many)
         eh_json_put(owner, "distinct_is_estimate", json_true());
     eh_json_put(owner, "missing", eh_json_real(column->missing_share));
-    if (eh_is_all_numbers(profile)) {
+    if (eh_is_all_numbers(profile) || eh_is_quantity(profile)) {
         eh_json_put(owner, "min", eh_json_count(profile->summary.least));
         eh_json_put(owner, "max", eh_json_count(profile->summary.most));
     }
+    put_oddities(owner, profile);
+    eh_json_put_text(owner, "untested", eh_untested_name(column->untested));
     json_t *sensitive =
         eh_json_put(owner, "sensitive", column->attribute ? json_object() : json_null());
     eh_json_put_text(sensitive, "attribute", column->attribute);
     eh_json_put_text(sensitive, "reason", column->reason);
-    eh_json_put_measures(owner, scan->measures, column->values);
+
+    Value balance[EH_BALANCE_MEASURES];
+    for (size_t i = 0; i < EH_BALANCE_MEASURES; i++)
+        balance[i] = eh_balance_of(column, i);
+    eh_json_put_measures(owner, scan->measures, column->has_balance ? balance : NULL);
 }
 
 static void write_proxies(JsonWriter *writer, const Scan *scan) {
@@ -28,6 +45,7 @@ static void write_proxies(JsonWriter *writer, const Scan *scan) {
         json_t *piece = eh_json_piece(writer);
         eh_json_put_text(piece, "facet", scan->proxies[i].facet);
         eh_json_put_text(piece, "column", scan->proxies[i].column);
+        eh_json_put(piece, "p_value", eh_json_real(scan->proxies[i].p_value));
         json_t *measures = eh_json_put(piece, "measures", json_object());
         eh_json_put_value(measures, "cramers_v", eh_value(scan->proxies[i].association.cramers_v));
         eh_json_put_value(measures, "theils_u", eh_value(scan->proxies[i].association.theils_u));
@@ -52,6 +70,7 @@ static void write_scan(JsonWriter *writer, const Scan *scan) {
     eh_json_put_strings(piece, "inputs", scan->inputs);
     eh_json_put(eh_json_put(piece, "rows", json_object()), "read", eh_json_count(scan->rows));
     eh_json_put_strings(piece, "labels", scan->labels);
+    eh_json_put(piece, "tested_pairs", eh_json_count((double)scan->tested_pairs));
     eh_json_put_text(piece, "command", scan->command);
     eh_json_put_strings(piece, "notes", scan->notes);
     eh_json_write_members(writer);
@@ -123,6 +142,12 @@ static void write_treatment(JsonWriter *writer, const eh_report *report) {
     eh_json_put_text(piece, "output", treatment->output);
     eh_json_put(piece, "added", eh_json_count(treatment->added));
     eh_json_put(piece, "removed", eh_json_count(treatment->removed));
+    if (report->after && treatment->added > 0) {
+        json_t *copies = eh_json_put(piece, "copies", json_object());
+        eh_json_put(copies, "n", eh_json_count(treatment->copies.rows));
+        eh_json_put(copies, "share", eh_json_real(treatment->copies.rows / treatment->added));
+        eh_json_put(copies, "is_lower_bound", json_boolean(treatment->copies.is_least));
+    }
     json_t *moved = eh_json_put(piece, "moved", json_array());
     for (size_t i = 0; i < treatment->drift_count; i++) {
         json_t *drift = eh_json_put(moved, NULL, json_object());

@@ -2,105 +2,217 @@
 
 #include "base/words.h"
 
-enum { MOST_COLUMNS = 60, PROXIES_PER_FACET = 4, MOST_UNEVEN = 10 };
+enum { MOST_COLUMNS = 60, PROXIES_PER_FACET = 4, MOST_ITEMS = 10, MOST_WORDS = 3 };
 static const double WEAKEST_PROXY = 0.1;
+
+/* Adds a last item if the list shows only some of `count` things. */
+static void note_the_rest(Arena *arena, Strings *items, size_t count) {
+    if (count > items->count)
+        eh_strings_format(arena, items, "--format json lists %zu more.", count - items->count);
+}
 
 static void lay_out_sensitive(Page *page, const Scan *scan) {
     Strings items = {0};
-    for (const ScannedColumn *column = scan->columns;
-         column < scan->columns + scan->column_count && items.count < MOST_COLUMNS; column++)
-        if (column->attribute)
+    size_t count = 0;
+    for (size_t c = 0; c < scan->column_count; c++) {
+        const ScannedColumn *column = &scan->columns[c];
+        if (column->attribute && count++ < MOST_COLUMNS)
             eh_strings_format(page->arena, &items, "%s may hold %s: %s.", column->profile->name,
                               column->attribute, column->reason);
+    }
+    note_the_rest(page->arena, &items, count);
     eh_page_section(page, "Columns that look sensitive", items);
-    items = (Strings){0};
-    for (size_t i = 0; i < EH_MIN(scan->labels.count, (size_t)MOST_UNEVEN); i++)
-        for (const ScannedColumn *column = scan->columns;
-             column < scan->columns + scan->column_count; column++)
+}
+
+static void lay_out_labels(Page *page, const Scan *scan) {
+    Strings items = {0};
+    for (size_t i = 0; i < EH_MIN(scan->labels.count, (size_t)MOST_ITEMS); i++) {
+        for (size_t c = 0; c < scan->column_count; c++) {
+            const ScannedColumn *column = &scan->columns[c];
             if (column->profile->name == scan->labels.items[i])
                 eh_strings_format(page->arena, &items, "%s: %s.", column->profile->name,
                                   column->label_reason);
+        }
+    }
     eh_page_section(page, "Likely labels", items);
 }
 
+static void add_proxy_rows(Grid *grid, const Scan *scan, const char *facet) {
+    size_t shown = 0;
+    for (size_t i = 0; i < scan->proxy_count && shown < PROXIES_PER_FACET; i++) {
+        const Proxy *proxy = &scan->proxies[i];
+        double strength = proxy->association.cramers_v;
+        if (proxy->facet != facet || strength < WEAKEST_PROXY)
+            continue;
+
+        eh_grid_text(grid, shown++ ? "" : facet);
+        eh_grid_text(grid, proxy->column);
+        eh_grid_text(grid, eh_say_number(grid->arena, strength));
+        eh_grid_plot(grid,
+                     (Plot){.value = strength, .low = NAN, .high = NAN, .mark = NAN, .most = 1});
+        eh_grid_text(grid, eh_say_number(grid->arena, proxy->association.theils_u));
+    }
+}
+
 static void lay_out_proxies(Page *page, const Scan *scan) {
-    Grid grid = {page->arena, .legend = "Cramér's V runs from 0 (no link) to 1. Theil's U is the "
-                                        "share of the uncertainty about the "
-                                        "sensitive column that the other one removes."};
+    if (!scan->tested_pairs)
+        return;
+
+    Grid grid = {.arena = page->arena,
+                 .legend = "Cramér's V runs from 0 (no link) to 1. Theil's U is the share of the "
+                           "uncertainty about the sensitive column that the other one removes."};
     eh_grid_column(&grid, "sensitive column", LEFT, false);
     eh_grid_column(&grid, "revealed by", LEFT, false);
     eh_grid_column(&grid, "Cramér's V", RIGHT, false);
     eh_grid_column(&grid, "", PLOTTED, false);
     eh_grid_column(&grid, "Theil's U", RIGHT, true);
-    for (const ScannedColumn *column = scan->columns; column < scan->columns + scan->column_count;
-         column++)
-        for (size_t i = 0, shown = 0;
-             column->attribute && i < scan->proxy_count && shown < PROXIES_PER_FACET; i++) {
-            const Proxy *proxy = &scan->proxies[i];
-            if (proxy->association.cramers_v < WEAKEST_PROXY)
-                break;
-            if (proxy->facet != column->profile->name)
-                continue;
-            eh_grid_text(&grid, shown++ ? "" : proxy->facet);
-            eh_grid_text(&grid, proxy->column);
-            eh_grid_text(&grid, eh_say_number(page->arena, proxy->association.cramers_v));
-            eh_grid_plot(&grid, (Plot){proxy->association.cramers_v, NAN, NAN, NAN, 1});
-            eh_grid_text(&grid, eh_say_number(page->arena, proxy->association.theils_u));
-        }
-    if (!scan->proxy_count)
-        return;
+    bool has_untested = false;
+    for (size_t c = 0; c < scan->column_count; c++) {
+        has_untested |= scan->columns[c].untested != TESTED;
+        if (scan->columns[c].attribute)
+            add_proxy_rows(&grid, scan, scan->columns[c].profile->name);
+    }
+
     page->pen->heading(page, 1, "Proxies");
-    eh_page_say(
-        page,
-        grid.cell_count
-            ? "A model can learn a sensitive column from these even if it is dropped. The "
-              "strongest few are shown."
-            : "No single column reveals much about a sensitive one. Several together still may.");
-    if (grid.cell_count)
+    if (grid.cell_count) {
+        eh_page_say(page, "A model can learn a sensitive column from these even if it is dropped. "
+                          "The strongest few are shown.");
         page->pen->grid(page, &grid);
+        return;
+    }
+    eh_page_say(page,
+                "In these %s, no column that was tested has a link to a sensitive one that is both "
+                "notable and beyond chance. Several together still may%s.",
+                eh_say_amount(page->arena, scan->rows, "row"),
+                has_untested ? ", and so may those that were not tested" : "");
+}
+
+static const char *say_untested(Arena *arena, Untested cause, const ColumnProfile *first) {
+    switch (cause) {
+    case UNTESTED_ID:
+        return "nearly every row has its own value, or the numbers look like IDs";
+    case UNTESTED_VARIED:
+        return "too many different values";
+    case UNTESTED_TYPE:
+        return "a type that can only be copied, such as a list";
+    case UNTESTED_AMOUNTS:
+        if (!first->words.count)
+            return "numbers written as text. Save them as plain numbers";
+        return eh_format(arena, "numbers written as text, such as %s. Save them as plain numbers",
+                         eh_say_value(arena, first->words.items[0]));
+    default:
+        return "too many columns look sensitive to seek the proxies of all. Name those that "
+               "matter with --facet";
+    }
+}
+
+static void lay_out_untested(Page *page, const Scan *scan) {
+    static const Untested CAUSES[] = {UNTESTED_AMOUNTS, UNTESTED_SURPLUS, UNTESTED_VARIED,
+                                      UNTESTED_TYPE, UNTESTED_ID};
+    Arena *arena = page->arena;
+    Strings items = {0};
+    for (size_t i = 0; i < EH_LENGTH(CAUSES); i++) {
+        Strings names = {0};
+        const ColumnProfile *first = NULL;
+        for (size_t c = 0; c < scan->column_count; c++) {
+            if (scan->columns[c].untested != CAUSES[i])
+                continue;
+            first = first ? first : scan->columns[c].profile;
+            eh_strings_add(arena, &names, scan->columns[c].profile->name);
+        }
+        if (first)
+            eh_strings_format(arena, &items, "%s: %s.", eh_say_list(arena, names, MOST_ITEMS),
+                              say_untested(arena, CAUSES[i], first));
+    }
+    eh_page_section(page, "Not tested for proxies", items);
 }
 
 static void lay_out_uneven(Page *page, const Scan *scan) {
+    Arena *arena = page->arena;
     Strings items = {0};
-    for (const UnevenMissing *u = scan->uneven;
-         u && u < scan->uneven + EH_MIN(scan->uneven_count, (size_t)MOST_UNEVEN); u++)
-        eh_strings_format(page->arena, &items,
+    for (size_t i = 0; i < EH_MIN(scan->uneven_count, (size_t)MOST_ITEMS); i++) {
+        const UnevenMissing *uneven = &scan->uneven[i];
+        eh_strings_format(arena, &items,
                           "%s is missing in %s of rows with %s %s, against %s of the rest.",
-                          u->column, eh_say_percent(page->arena, u->share), u->facet, u->group,
-                          eh_say_percent(page->arena, u->rest_share));
-    if (scan->uneven_count > items.count)
-        eh_strings_format(page->arena, &items, "--format json lists %zu more.",
-                          scan->uneven_count - items.count);
+                          uneven->column, eh_say_percent(arena, uneven->share), uneven->facet,
+                          uneven->group, eh_say_percent(arena, uneven->rest_share));
+    }
+    note_the_rest(arena, &items, scan->uneven_count);
     eh_page_section(page, "Missing more often in some groups", items);
+}
+
+static const char *say_exactly(Arena *arena, double number) {
+    char text[EH_NUMBER_SIZE];
+    return eh_copy(arena, eh_print_shortest(text, number));
+}
+
+static const char *say_oddities(Arena *arena, const ColumnProfile *column) {
+    Text text = {.arena = arena};
+    eh_text_format(&text, "%s runs from %s to %s, but for ", column->name,
+                   say_exactly(arena, column->codes.least), say_exactly(arena, column->codes.most));
+
+    Strings codes = {0};
+    for (size_t i = 0; i < column->codes.count; i++)
+        eh_strings_add(arena, &codes, say_exactly(arena, column->codes.numbers[i]));
+    if (codes.count)
+        eh_text_format(&text, "%s, which may be %s%s", eh_say_list(arena, codes, codes.count),
+                       codes.count == 1 ? "a code" : "codes", column->words.count ? ", and " : "");
+
+    Strings words = {.items = column->words.items,
+                     .count = EH_MIN(column->words.count, (size_t)MOST_WORDS)};
+    if (words.count)
+        eh_text_format(&text, "the text %s%s", eh_say_values(arena, words, words.count),
+                       words.count < column->words.count ? ", among others" : "");
+    eh_text_add(&text, ".");
+    return text.data;
+}
+
+static void lay_out_oddities(Page *page, const Scan *scan) {
+    Strings items = {0};
+    size_t count = 0;
+    for (size_t c = 0; c < scan->column_count; c++) {
+        const ColumnProfile *column = scan->columns[c].profile;
+        bool is_odd = eh_is_quantity(column) && (column->codes.count || column->words.count);
+        if (is_odd && count++ < MOST_ITEMS)
+            eh_strings_add(page->arena, &items, say_oddities(page->arena, column));
+    }
+
+    note_the_rest(page->arena, &items, count);
+    eh_page_section(page, "Odd cells among numbers", items);
+    if (count)
+        eh_page_say(page, "Name those that mean \"no value\" with --missing.");
+}
+
+static const char *say_distinct(Arena *arena, const ColumnProfile *column) {
+    if (isnan(column->distinct))
+        return "not counted";
+    const char *count = eh_say_count(arena, column->distinct);
+    return column->has_many ? eh_format(arena, "about %s", count) : count;
 }
 
 static void lay_out_columns(Page *page, const Scan *scan) {
     Arena *arena = page->arena;
-    Grid grid = {
-        arena,
-        .legend =
-            "The four indexes of balance are 1 when all of a column's values are equally common."};
+    Grid grid = {.arena = arena,
+                 .legend = "The four indexes of balance are 1 when all of a column's values are "
+                           "equally common."};
     eh_grid_column(&grid, "column", LEFT, false);
     eh_grid_column(&grid, "kind", LEFT, false);
     eh_grid_column(&grid, "distinct", RIGHT, false);
     eh_grid_column(&grid, "missing", RIGHT, false);
     for (size_t i = 0; i < scan->measures.count; i++)
         eh_grid_column(&grid, scan->measures.items[i]->id, RIGHT, i > 0);
-    for (const ScannedColumn *column = scan->columns;
-         column < scan->columns + EH_MIN(scan->column_count, (size_t)MOST_COLUMNS); column++) {
+
+    for (size_t c = 0; c < EH_MIN(scan->column_count, (size_t)MOST_COLUMNS); c++) {
+        const ScannedColumn *column = &scan->columns[c];
+        double missing = column->missing_share;
         eh_grid_text(&grid, column->profile->name);
         eh_grid_text(&grid, eh_kind_name(column->profile->kind));
-        eh_grid_text(&grid,
-                     isnan(column->profile->distinct)
-                         ? "not counted"
-                         : eh_format(arena, "%s%s", column->profile->has_many ? "about " : "",
-                                     eh_say_count(arena, column->profile->distinct)));
-        eh_grid_text(&grid, column->missing_share > 0 ? eh_say_percent(arena, column->missing_share)
-                                                      : "none");
+        eh_grid_text(&grid, say_distinct(arena, column->profile));
+        eh_grid_text(&grid, missing > 0 ? eh_say_percent(arena, missing) : "none");
         for (size_t i = 0; i < scan->measures.count; i++)
-            eh_grid_value(&grid, scan->measures.items[i],
-                          column->values ? column->values[i] : eh_value(NAN));
+            eh_grid_value(&grid, scan->measures.items[i], eh_balance_of(column, i));
     }
+
     page->pen->heading(page, 1, "Columns");
     if (scan->column_count > MOST_COLUMNS)
         eh_page_say(page, "The first %d; --format json or csv has them all.", MOST_COLUMNS);
@@ -113,11 +225,16 @@ void eh_lay_out_scan(Page *page, const eh_report *report) {
     page->pen->title(page, eh_format(arena, "Scan of %s", eh_say_inputs(arena, scan->inputs)),
                      eh_format(arena, "%s and %s.", eh_say_amount(arena, scan->rows, "row"),
                                eh_say_amount(arena, (double)scan->column_count, "column")));
+
     lay_out_sensitive(page, scan);
+    lay_out_labels(page, scan);
     lay_out_proxies(page, scan);
+    lay_out_untested(page, scan);
     lay_out_uneven(page, scan);
+    lay_out_oddities(page, scan);
     lay_out_columns(page, scan);
     eh_page_section(page, "Notes", scan->notes);
+
     page->pen->heading(page, 1, "Next step");
     if (scan->command)
         page->pen->code(page, scan->command);

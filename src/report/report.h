@@ -4,19 +4,33 @@
 #include "profile/profile.h"
 #include "report/audit.h"
 
-enum { EH_SCHEMA = 1 };
+enum { EH_SCHEMA = 1, EH_BALANCE_MEASURES = 4 };
+
+/* Why a column was left out of the search for proxies. */
+typedef enum Untested {
+    TESTED,
+    UNTESTED_ID,
+    UNTESTED_VARIED,  /* text or codes with too many values */
+    UNTESTED_AMOUNTS, /* numbers that were read as text, such as $1,500 */
+    UNTESTED_TYPE,
+    UNTESTED_SURPLUS /* sensitive, and tested as a proxy, but its own proxies were not sought */
+} Untested;
 
 typedef struct ScannedColumn {
     const ColumnProfile *profile;
     double missing_share;
     const char *attribute, *reason; /* what it seems to reveal, if it looks sensitive, and why */
     const char *label_reason;       /* why it may be the label */
-    Value *values;                  /* per measure of balance; NULL unless it has categories */
+    double balance[EH_BALANCE_MEASURES]; /* per measure of the scan, if `has_balance` */
+    const char *why_undefined;           /* for those that are NaN */
+    bool has_balance;
+    Untested untested;
 } ScannedColumn;
 
 typedef struct Proxy {
     const char *facet, *column;
     Association association;
+    double p_value;
 } Proxy;
 
 /* A column whose cells are missing more often in one group. */
@@ -31,7 +45,8 @@ typedef struct Scan {
     MeasureSet measures;
     ScannedColumn *columns;
     size_t column_count;
-    Proxy *proxies; /* strongest first */
+    size_t tested_pairs; /* of a sensitive column and another */
+    Proxy *proxies;      /* those beyond chance, strongest first */
     size_t proxy_count;
     UnevenMissing *uneven;
     size_t uneven_count;
@@ -74,6 +89,12 @@ typedef struct Drift {
     double size; /* total variation distance, or change in standard deviations */
 } Drift;
 
+/* The added rows that equal a real row in every column. */
+typedef struct Copies {
+    double rows;
+    bool is_least; /* only those equal to their parent could be counted, so there may be more */
+} Copies;
+
 typedef struct Treatment {
     const char *method, *target, *output;
     bool reweighs;
@@ -81,6 +102,7 @@ typedef struct Treatment {
     PlannedCell *cells;
     size_t cell_count;
     double added, removed;
+    Copies copies; /* once the rows are made */
     Drift *drifts;
     size_t drift_count;
     Strings notes;
@@ -110,6 +132,10 @@ struct eh_report {
 bool eh_looks_like_report(Span head);
 /* The facets, groups, measures and verdict of a saved audit. */
 Audit *eh_load_audit(Arena *arena, Span json, const char *name);
+/* One of a column's measures of balance. It is absent if the column has no categories. */
+Value eh_balance_of(const ScannedColumn *column, size_t measure);
+/* The cause as JSON names it, or NULL for TESTED. */
+const char *eh_untested_name(Untested cause);
 const char *eh_shift_name(Shift shift);
 /* "Female / >50K" */
 const char *eh_cell_name(Arena *arena, const Treatment *treatment, const PlannedCell *cell);

@@ -1,252 +1,208 @@
 /* How well each column reveals each sensitive one, from a table of counts per pair. */
-#include "risk/risk.h"
+#include "risk/scan.h"
 
 #include "base/unicode.h"
-#include "options/cut.h"
+#include "risk/crossing.h"
+#include "stats/independence.h"
 
-enum {
-    NUMBER_BINS = 10,
-    FEW_NUMBERS = 20,
-    MOST_BINS = 1000,
-    MOST_GROUPS = 64,
-    TABLE_CELLS = 1 << 21,
-    MOST_SPELLINGS = 1 << 16
-};
+enum { MOST_BINS = 1000, MOST_GROUPS = 64, TABLE_CELLS = 1 << 21, LEAST_MISSING = 5 };
+
+/* The chance that a table of pure noise has any proxy listed. */
+static const double FALSE_ALARM = 0.01;
 static const double NOTABLE_RATIO = 1.25;
 
-/* Bins 0 to count - 1 hold values, and bin `count` the missing cells. */
-typedef struct Binning {
-    const ColumnProfile *profile;
-    uint32_t count;
-    uint32_t *of_level; /* NULL for bins of numbers, and where only presence counts */
-    double edges[NUMBER_BINS];
-    size_t edge_count;
-    size_t offset; /* of its bins among those of all the columns, or of all the sensitive ones */
-} Binning;
+typedef struct Search {
+    Arena *arena; /* the report's */
+    Scan *scan;
+    Binnings sensitive;
+    size_t most_bins;
+    double most_p; /* of one pair, by Bonferroni's rule */
+    double z;      /* for a gap in missing cells, likewise */
+} Search;
 
-typedef struct Crossing {
-    Binning *columns, *sensitive;
-    size_t column_count, sensitive_count, all_bins, all_groups;
-    bool is_weighted;
-    double *counts; /* per bin, per group */
-} Crossing;
+/* The counts of one sensitive column's groups in another column's bins. */
+typedef struct Pair {
+    const Binning *sensitive, *column;
+    size_t groups, bins;
+    double *table; /* by group, then by bin */
+    double *sizes; /* per group; with room for as many more numbers as there are bins */
+    double design_effect;
+} Pair;
 
-typedef struct RankedLevel {
-    double weight;
-    uint32_t level;
-} RankedLevel;
-
-static int order_by_weight(const void *left, const void *right) {
-    const RankedLevel *a = left, *b = right;
-    return a->weight != b->weight ? EH_ORDER(b->weight, a->weight) : EH_ORDER(a->level, b->level);
+Untested eh_why_untestable(const ColumnProfile *column) {
+    if (eh_has_bins(column) || column->kind == KIND_EMPTY)
+        return TESTED;
+    if (column->kind == KIND_OTHER)
+        return UNTESTED_TYPE;
+    if (eh_holds_amounts(column))
+        return UNTESTED_AMOUNTS;
+    return column->kind == KIND_ID ? UNTESTED_ID : UNTESTED_VARIED;
 }
 
-static Binning plan_bins(Arena *arena, const ColumnProfile *column, size_t most, size_t *offset) {
-    Binning binning = {column, 1, .offset = *offset};
-    if (eh_is_quantity(column) && column->distinct > FEW_NUMBERS) {
-        binning.edge_count = eh_quantile_edges(arena, column, NUMBER_BINS, binning.edges);
-        binning.count = (uint32_t)binning.edge_count + 1;
-    } else if (column->kind >= KIND_BINARY &&
-               !column->has_many) { /* the rarest share the last bin */
-        RankedLevel *ranked = EH_NEW(arena, RankedLevel, column->level_count);
-        for (uint32_t level = 0; level < column->level_count; level++)
-            ranked[level] = (RankedLevel){column->levels[level].weight, level};
-        EH_SORT(ranked, column->level_count, order_by_weight);
-        binning.count = (uint32_t)EH_MIN(column->level_count, most);
-        binning.of_level = EH_NEW(arena, uint32_t, column->level_count);
-        for (uint32_t rank = 0; rank < column->level_count; rank++)
-            binning.of_level[ranked[rank].level] = EH_MIN(rank, binning.count - 1);
+static const char *name_level(Arena *arena, const Binning *binning, size_t group) {
+    const ColumnProfile *column = binning->profile;
+    if (group + 1 == binning->count && column->level_count > binning->count)
+        return "the rarest values";
+
+    size_t level = 0;
+    while (binning->of_level[level] != group)
+        level++;
+    return eh_printable(arena, column->levels[level].name);
+}
+
+static const char *name_group(Arena *arena, const Binning *binning, size_t group) {
+    if (binning->of_level)
+        return name_level(arena, binning, group);
+    if (group > binning->edge_count)
+        return "a code or stray word";
+    if (!binning->edge_count)
+        return "any number";
+
+    char low[EH_NUMBER_SIZE], high[EH_NUMBER_SIZE];
+    if (group == 0)
+        return eh_format(arena, "<%s", eh_print_shortest(high, binning->edges[0]));
+    eh_print_shortest(low, binning->edges[group - 1]);
+    if (group == binning->edge_count)
+        return eh_format(arena, ">=%s", low);
+    return eh_format(arena, "%s-<%s", low, eh_print_shortest(high, binning->edges[group]));
+}
+
+/* Reports the group whose cells are most surely missing more often, if any is. */
+static void check_missing(const Search *search, const Pair *pair) {
+    const double *missing = pair->table + pair->column->count;
+    double all_rows = 0, all_missing = 0;
+    for (size_t g = 0; g < pair->groups; g++) {
+        all_rows += pair->sizes[g];
+        all_missing += missing[g * pair->bins];
     }
-    *offset += binning.count + 1;
-    return binning;
-}
 
-typedef struct Crosser {
-    Crossing *crossing;
-    Arena *arena;
-    double *counts;
-    uint32_t **of_code; /* per want */
-    size_t *known;
-    uint32_t *bins, *groups;
-} Crosser;
-
-static void *start(void *context, Arena *arena, Column *columns) {
-    (void)columns;
-    Crossing *crossing = context;
-    size_t wants = crossing->column_count + crossing->sensitive_count;
-    Crosser *crosser = EH_NEW(arena, Crosser, 1);
-    *crosser =
-        (Crosser){crossing, arena, EH_NEW(arena, double, crossing->all_bins * crossing->all_groups),
-                  EH_NEW(arena, uint32_t *, wants), EH_NEW(arena, size_t, wants)};
-    return crosser;
-}
-
-/* Writes each row's bin, plus the offset, at every `stride`th place. */
-static void bin_rows(Crosser *crosser, const Batch *batch, size_t want, const Binning *binning,
-                     uint32_t *out, size_t stride) {
-    Column *column = &batch->columns[want];
-    uint32_t *of_code = EH_RESERVE(crosser->arena, crosser->of_code[want], column->spelling_count);
-    for (size_t *code = &crosser->known[want]; *code < column->spelling_count; ++*code) {
-        Spelling spelling = column->spellings[*code];
-        uint32_t level = binning->of_level ? eh_level_of(binning->profile, spelling) : 0;
-        if (level == EH_NONE)
-            eh_fail_changed();
-        of_code[*code] = (uint32_t)binning->offset +
-                         (spelling.missing ? binning->count
-                          : binning->of_level
-                              ? binning->of_level[level]
-                              : eh_side_of(binning->edges, binning->edge_count, spelling.number));
-    }
-    for (size_t row = 0; row < batch->rows; row++)
-        out[row * stride] = of_code[column->codes[row]];
-    for (size_t row = 0; column->numeric && row < batch->rows; row++)
-        out[row * stride] += eh_side_of(binning->edges, binning->edge_count, column->numbers[row]);
-    if (column->spelling_count > MOST_SPELLINGS / crosser->crossing->column_count &&
-        binning->profile->has_many) {
-        eh_column_reset(column, column->numeric);
-        crosser->known[want] = 0;
-    }
-}
-
-static void consume(void *state, Batch *batch) {
-    Crosser *crosser = state;
-    const Crossing *crossing = crosser->crossing;
-    size_t width = crossing->sensitive_count, wants = crossing->column_count + width;
-    const double *weights = crossing->is_weighted ? batch->columns[wants].numbers : NULL;
-    uint32_t *groups = EH_RESERVE(crosser->arena, crosser->groups, batch->rows * width);
-    uint32_t *bins = EH_RESERVE(crosser->arena, crosser->bins, batch->rows);
-    for (size_t s = 0; s < width; s++)
-        bin_rows(crosser, batch, crossing->column_count + s, &crossing->sensitive[s], groups + s,
-                 width);
-    for (size_t c = 0; c < crossing->column_count; c++) {
-        bin_rows(crosser, batch, c, &crossing->columns[c], bins, 1);
-        for (size_t row = 0; row < batch->rows; row++) {
-            double *counts = crosser->counts + bins[row] * crossing->all_groups,
-                   weight = weights ? weights[row] : 1;
-            for (size_t s = 0; s < width; s++)
-                counts[groups[row * width + s]] += weight;
-        }
-    }
-}
-
-static void finish(void *state) {
-    const Crosser *crosser = state;
-    for (size_t i = 0; i < crosser->crossing->all_bins * crosser->crossing->all_groups; i++)
-        crosser->crossing->counts[i] += crosser->counts[i];
-}
-
-static void count_pairs(Arena *arena, Crossing *crossing, Dataset *dataset) {
-    size_t count = crossing->column_count + crossing->sensitive_count;
-    Want *wants = EH_NEW(arena, Want, count + 1);
-    for (size_t i = 0; i < count; i++) {
-        const ColumnProfile *column =
-            (i < crossing->column_count ? crossing->columns[i]
-                                        : crossing->sensitive[i - crossing->column_count])
-                .profile;
-        wants[i] = (Want){
-            column->column,
-            eh_is_all_numbers(column) &&
-                (column->has_many || (eh_is_quantity(column) && column->distinct > MOST_BINS)),
-            .lenient = true};
-    }
-    wants[count] = (Want){eh_dataset_find(dataset, EH_WEIGHT_COLUMN), .numeric = true};
-    crossing->is_weighted = wants[count].column != EH_NONE;
-    crossing->counts = EH_NEW(arena, double, crossing->all_bins * crossing->all_groups);
-    eh_dataset_read(dataset, &(Consumer){wants, count + crossing->is_weighted, .context = crossing,
-                                         .start = start, .consume = consume, .finish = finish});
-}
-
-static const char *name_group(Arena *arena, const Binning *sensitive, size_t group) {
-    char edge[EH_NUMBER_SIZE], next[EH_NUMBER_SIZE];
-    for (size_t level = 0; sensitive->of_level && level < sensitive->profile->level_count; level++)
-        if (sensitive->of_level[level] == group)
-            return group + 1 == MOST_GROUPS
-                       ? "the rarest values"
-                       : eh_printable(arena, sensitive->profile->levels[level].name);
-    if (!group || group == sensitive->edge_count)
-        return eh_format(arena, "%s%s", group ? ">=" : "<",
-                         eh_print_shortest(edge, sensitive->edges[group ? group - 1 : 0]));
-    return eh_format(arena, "%s-<%s", eh_print_shortest(edge, sensitive->edges[group - 1]),
-                     eh_print_shortest(next, sensitive->edges[group]));
-}
-
-/* Reports the group whose cells are most surely missing more often, if any is. `table` is by group,
- * then by bin, and `sizes` has its row sums. */
-static void check_missing(Arena *arena, Scan *scan, const Binning *sensitive, const Binning *column,
-                          const double *table, const double *sizes, double z) {
-    size_t bins = column->count + 1;
-    double rows = 0, missing = 0, widest = 0;
-    for (size_t g = 0; g < sensitive->count; g++)
-        rows += sizes[g], missing += table[g * bins + column->count];
     UnevenMissing worst = {0};
-    for (size_t g = 0; g < sensitive->count; g++) {
-        Proportion own = {table[g * bins + column->count] / sizes[g], sizes[g]};
-        Proportion rest = {(missing - table[g * bins + column->count]) / (rows - sizes[g]),
-                           rows - sizes[g]};
-        double least_gap =
-            eh_difference_interval(own.rate, eh_wilson(own, z), rest.rate, eh_wilson(rest, z)).low;
-        if (least_gap > widest && own.rate >= NOTABLE_RATIO * rest.rate &&
-            own.rate * own.size >= 5) {
-            widest = least_gap;
-            worst = (UnevenMissing){column->profile->name, sensitive->profile->name,
-                                    name_group(arena, sensitive, g), own.rate, rest.rate};
+    double widest = 0;
+    for (size_t g = 0; g < pair->groups; g++) {
+        double own_rows = pair->sizes[g], own_missing = missing[g * pair->bins];
+        Proportion own = {.rate = own_missing / own_rows, .size = own_rows / pair->design_effect};
+        Proportion rest = {.rate = (all_missing - own_missing) / (all_rows - own_rows),
+                           .size = (all_rows - own_rows) / pair->design_effect};
+        Interval gap = eh_difference_interval(own.rate, eh_wilson(own, search->z), rest.rate,
+                                              eh_wilson(rest, search->z));
+        if (gap.low > widest && own.rate >= NOTABLE_RATIO * rest.rate &&
+            own_missing >= LEAST_MISSING) {
+            widest = gap.low;
+            worst = (UnevenMissing){.column = pair->column->profile->name,
+                                    .facet = pair->sensitive->profile->name,
+                                    .group = name_group(search->arena, pair->sensitive, g),
+                                    .share = own.rate,
+                                    .rest_share = rest.rate};
         }
     }
+
     if (worst.column)
-        EH_APPEND(arena, scan->uneven, scan->uneven_count, worst);
+        EH_APPEND(search->arena, search->scan->uneven, search->scan->uneven_count, worst);
 }
 
-static void examine_pair(Arena *arena, Scan *scan, const Crossing *crossing,
-                         const Binning *sensitive, const Binning *column, double z) {
-    size_t bins = column->count + 1, groups = sensitive->count;
-    double *table = EH_NEW(arena, double, groups *bins + groups + bins),
-           *margins = table + groups * bins;
-    for (size_t g = 0; g < groups; g++)
-        for (size_t bin = 0; bin < bins; bin++)
-            table[g * bins + bin] =
-                crossing
-                    ->counts[(column->offset + bin) * crossing->all_groups + sensitive->offset + g];
-    Proxy proxy = {sensitive->profile->name, column->profile->name,
-                   eh_association(table, groups, bins, margins)};
-    if (column->count > 1 && !isnan(proxy.association.cramers_v))
-        EH_APPEND(arena, scan->proxies, scan->proxy_count, proxy);
-    if (column->profile->summary.missing > 0)
-        check_missing(arena, scan, sensitive, column, table, margins, z);
-    eh_free(table);
+static void check_proxy(const Search *search, const Pair *pair) {
+    double p =
+        eh_independence_p(pair->table, pair->groups, pair->bins, pair->design_effect, pair->sizes);
+    if (p >= search->most_p)
+        return;
+
+    Proxy proxy = {.facet = pair->sensitive->profile->name,
+                   .column = pair->column->profile->name,
+                   .association =
+                       eh_association(pair->table, pair->groups, pair->bins, pair->sizes),
+                   .p_value = p};
+    if (!isnan(proxy.association.cramers_v))
+        EH_APPEND(search->arena, search->scan->proxies, search->scan->proxy_count, proxy);
+}
+
+static Pair gather_pair(Arena *arena, const Crossing *crossing, const Binning *sensitive,
+                        const Binning *column) {
+    size_t groups = sensitive->count, bins = column->count + 1;
+    double *table = EH_NEW(arena, double, (groups * bins) + groups + bins);
+    Pair pair = {.sensitive = sensitive,
+                 .column = column,
+                 .groups = groups,
+                 .bins = bins,
+                 .table = table,
+                 .sizes = table + groups * bins,
+                 .design_effect = 1};
+
+    for (size_t g = 0; g < groups; g++) {
+        const double *counts = crossing->counts + sensitive->offset + g;
+        for (size_t bin = 0; bin < bins; bin++) {
+            table[g * bins + bin] = counts[(column->offset + bin) * crossing->sensitive.bins];
+            pair.sizes[g] += table[g * bins + bin];
+        }
+        /* Kish's (1965) ratio, in the group that rebalancing inflated most. */
+        if (crossing->squares && pair.sizes[g] > 0)
+            pair.design_effect =
+                fmax(pair.design_effect, crossing->squares[sensitive->offset + g] / pair.sizes[g]);
+    }
+    return pair;
+}
+
+static void search_strip(const Search *search, const Strips *strips, size_t first) {
+    Arena *arena = eh_arena(search->arena);
+    size_t count = EH_MIN(strips->width, strips->count - first);
+    const Profile *part = strips->held ? eh_profile_part(arena, strips, first, count) : NULL;
+    Crossing crossing = {.sensitive = search->sensitive};
+    for (size_t c = 0; c < count; c++) {
+        const ColumnProfile *column =
+            part ? &part->columns[c] : search->scan->columns[first + c].profile;
+        if (eh_has_bins(column) || column->summary.missing > 0)
+            eh_add_binning(arena, &crossing.columns, column, search->most_bins);
+    }
+    if (crossing.columns.count)
+        eh_count_crossing(arena, &crossing, strips);
+
+    for (size_t s = 0; s < crossing.sensitive.count; s++) {
+        for (size_t c = 0; c < crossing.columns.count; c++) {
+            const Binning *sensitive = &crossing.sensitive.items[s];
+            const Binning *column = &crossing.columns.items[c];
+            if (column->profile->column == sensitive->profile->column)
+                continue;
+
+            Pair pair = gather_pair(arena, &crossing, sensitive, column);
+            if (column->profile->summary.missing > 0)
+                check_missing(search, &pair);
+            if (eh_has_bins(column->profile))
+                check_proxy(search, &pair);
+            eh_free(pair.table);
+        }
+    }
+    eh_free(arena);
 }
 
 static int order_proxies(const void *left, const void *right) {
     const Proxy *a = left, *b = right;
-    int order = EH_ORDER(b->association.cramers_v, a->association.cramers_v);
-    order = order ? order : strcmp(a->facet, b->facet);
+    if (a->association.cramers_v != b->association.cramers_v)
+        return EH_ORDER(b->association.cramers_v, a->association.cramers_v);
+    int order = strcmp(a->facet, b->facet);
     return order ? order : strcmp(a->column, b->column);
 }
 
-void eh_find_proxies(Arena *arena, Scan *scan, Dataset *dataset,
-                     const ScannedColumn *const *sensitive, size_t count) {
+void eh_test_for_proxies(Arena *arena, Scan *scan, const Strips *strips, const Sensitive *sensitive,
+                         size_t count) {
     Arena *scratch = eh_arena(arena);
-    Crossing crossing = {EH_NEW(scratch, Binning, scan->column_count),
-                         EH_NEW(scratch, Binning, count), .sensitive_count = count};
+    Search search = {.arena = arena, .scan = scan};
     for (size_t s = 0; s < count; s++)
-        crossing.sensitive[s] =
-            plan_bins(scratch, sensitive[s]->profile, MOST_GROUPS, &crossing.all_groups);
-    assert(crossing.all_groups > 0 && scan->column_count > 0);
-    size_t room = TABLE_CELLS / (crossing.all_groups * scan->column_count), with_missing = 0;
+        eh_add_binning(scratch, &search.sensitive, sensitive[s].profile, MOST_GROUPS);
+
+    size_t with_bins = 0, with_missing = 0;
     for (size_t c = 0; c < scan->column_count; c++) {
-        const ColumnProfile *column = scan->columns[c].profile;
-        with_missing += column->summary.missing > 0;
-        if (column->kind >= KIND_BINARY || column->summary.missing > 0)
-            crossing.columns[crossing.column_count++] = plan_bins(
-                scratch, column, EH_MAX(EH_MIN(room, (size_t)MOST_BINS), (size_t)NUMBER_BINS),
-                &crossing.all_bins);
+        with_bins += eh_has_bins(scan->columns[c].profile);
+        with_missing += scan->columns[c].profile->summary.missing > 0;
     }
-    count_pairs(scratch, &crossing, dataset);
-    double z = eh_z_for((double)(with_missing * crossing.all_groups));
-    for (size_t s = 0; s < count; s++)
-        for (size_t c = 0; c < crossing.column_count; c++)
-            if (crossing.columns[c].profile != crossing.sensitive[s].profile)
-                examine_pair(arena, scan, &crossing, &crossing.sensitive[s], &crossing.columns[c],
-                             z);
+    scan->tested_pairs = count * (with_bins - 1);
+    search.most_p = FALSE_ALARM / fmax(1, (double)scan->tested_pairs);
+    search.z = eh_z_for((double)(with_missing * search.sensitive.bins));
+
+    assert(search.sensitive.bins > 0 && strips->width > 0);
+    size_t room = TABLE_CELLS / (search.sensitive.bins * strips->width);
+    search.most_bins = EH_MAX(EH_MIN(room, (size_t)MOST_BINS), (size_t)EH_NUMBER_BINS);
+    for (size_t first = 0; first < strips->count; first += strips->width)
+        search_strip(&search, strips, first);
+
     EH_SORT(scan->proxies, scan->proxy_count, order_proxies);
     eh_free(scratch);
 }

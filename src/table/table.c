@@ -8,18 +8,39 @@ static bool describes_rows(const ColumnProfile *column, const Design *design, bo
             return false;
         *is_audited |= d->role != STRATUM || d->cut.edge_count;
     }
-    return column->kind >= KIND_BINARY && column->distinct > 1 &&
-           (eh_is_quantity(column) || !column->has_many);
+    bool has_levels = eh_is_nominal(column) && !column->has_many;
+    return column->distinct > 1 && (eh_is_quantity(column) || has_levels);
+}
+
+/* Whether a row's cell of the census says what the row has in this column. */
+static bool is_told_by_cell(const ColumnProfile *column, const Design *design) {
+    if (column->distinct == 1 && column->summary.missing <= 0)
+        return true;
+    for (const Dimension *d = design->dimensions; d < design->dimensions + design->count; d++)
+        if (d->column == column->column && !d->cut.sides.count && !d->pool.count)
+            return true;
+    return false;
+}
+
+/* Whether a quantity has several sorts of cell that are no number, which are all NaN in a table. */
+static bool has_unlike_blanks(const ColumnProfile *column) {
+    size_t sorts = column->codes.count + column->words.count + (column->summary.missing > 0);
+    return eh_is_quantity(column) && sorts > 1;
 }
 
 Table *eh_table_plan(Arena *arena, const Profile *profile, const Design *design) {
     Table *table = EH_NEW(arena, Table, 1);
     table->rows = profile->rows;
+    table->is_whole = true;
     for (const ColumnProfile *column = profile->columns; column < profile->columns + profile->count;
          column++) {
         Feature feature = {column, !eh_is_quantity(column), false, NULL};
         if (describes_rows(column, design, &feature.is_audited))
             EH_APPEND(arena, table->features, table->feature_count, feature);
+        else if (column->distinct != 0 && !is_told_by_cell(column, design))
+            table->is_whole = false;
+        if (has_unlike_blanks(column))
+            table->is_whole = false;
     }
     return table;
 }
@@ -65,6 +86,14 @@ static void load_category(Loader *loader, size_t f, const Column *column, const 
         feature->values[batch->first_row + row] = levels[column->codes[row]];
 }
 
+static void load_numbers(const Feature *feature, const Column *column, const Batch *batch) {
+    double *values = feature->values + batch->first_row;
+    memcpy(values, column->numbers, batch->rows * sizeof(double));
+    for (size_t row = 0; feature->profile->summary.texts > 0 && row < batch->rows; row++)
+        if (isinf(values[row]))
+            values[row] = NAN;
+}
+
 static void consume(void *state, Batch *batch) {
     Loader *loader = state;
     Table *table = loader->table;
@@ -86,8 +115,7 @@ static void consume(void *state, Batch *batch) {
         if (table->features[f].is_category)
             load_category(loader, f, column, batch);
         else
-            memcpy(table->features[f].values + first, column->numbers,
-                   batch->rows * sizeof(double));
+            load_numbers(&table->features[f], column, batch);
     }
 }
 

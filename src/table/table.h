@@ -18,6 +18,7 @@ typedef struct Table {
     double *weights; /* per row, if the audit has any */
     Feature *features;
     size_t feature_count;
+    bool is_whole; /* rows that are alike in their features and cell are alike in every column */
 } Table;
 
 /* Lists the columns that can tell rows apart: not IDs, free text, constants, predictions, weights

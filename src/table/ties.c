@@ -135,7 +135,7 @@ Tie *eh_find_ties(Arena *arena, const Table *table) {
 
 Stretch eh_leeway(const Feature *feature, const Tie *tie, double value) {
     if (!tie->stretch_count)
-        return (Stretch){feature->profile->summary.least, feature->profile->summary.most};
+        return (Stretch){feature->profile->codes.least, feature->profile->codes.most};
     size_t low = 0;
     for (size_t high = tie->stretch_count - 1; low < high;) {
         size_t middle = (low + high) / 2;

@@ -31,7 +31,7 @@ static Drift category_drift(Arena *arena, const ColumnProfile *before, double al
            distance = fabs(is - was) / 2;
     const char *name = "missing cells";
     for (const Level *level = before->levels;
-         !after->has_many && level < before->levels + before->level_count; level++) {
+         after->levels && level < before->levels + before->level_count; level++) {
         uint32_t match = eh_level_of(after, (Spelling){level->name, level->number, false});
         double earlier = level->weight / all_before,
                later = match == EH_NONE ? 0 : after->levels[match].weight / all_after;
@@ -57,7 +57,8 @@ static bool is_planned_by(const Design *design, size_t column) {
 void eh_find_drift(Arena *arena, const Plan *plan, const Profile *before, const Profile *after) {
     for (size_t c = 0; c < EH_MIN(before->count, after->count) && !plan->settings->count; c++) {
         const ColumnProfile *was = &before->columns[c], *is = &after->columns[c];
-        if (was->kind < KIND_BINARY || is_planned_by(plan->census->design, was->column))
+        if (!(eh_is_nominal(was) || eh_is_quantity(was)) ||
+            is_planned_by(plan->census->design, was->column))
             continue;
         Drift drift = eh_is_quantity(was) ? numeric_drift(arena, &was->summary, &is->summary)
                       : was->has_many

@@ -78,11 +78,8 @@ def test_columns():
 def test_proxies_by_their_definitions():
     result = report("scan -", SURVEY)
     proxies = {p["column"]: values(p) for p in result["proxies"] if p["facet"] == "q7"}
-    assert (
-        set(list(proxies)[:2]) == {"team", "height"}
-        and not {"id", "token", "note"} & set(proxies)
-        and proxies["zip"]["cramers_v"] < 0.1
-    )
+    assert set(list(proxies)[:2]) == {"team", "height"}
+    assert set(proxies) == {"team", "height", "income"}  # by its missing cells
     n, cells = 3000, Counter((row["q7"], row["team"]) for row in survey())
     sexes, teams = Counter(row["q7"] for row in survey()), Counter(row["team"] for row in survey())
     chi_squared = sum(
