@@ -217,27 +217,62 @@ static void lay_out_effect(Page *page, const eh_report *report) {
     eh_page_section(page, "Other columns that moved", moved);
 }
 
+static const char *say_what_was_done(Arena *arena, const eh_report *report) {
+    const Treatment *treatment = report->treatment;
+    Text text = {.arena = arena};
+    eh_text_format(&text, "Method %s, target %s: ", treatment->method, treatment->target);
+    if (treatment->reweighs)
+        eh_text_add(&text, "a weight for each row.");
+    else if (treatment->removed > 0)
+        eh_text_format(&text, "%s removed.", eh_say_amount(arena, treatment->removed, "row"));
+    else
+        eh_text_format(&text, "%s added.", eh_say_amount(arena, treatment->added, "row"));
+
+    if (!report->after)
+        eh_text_add(&text, " This is only the plan; nothing was written.");
+    else if (treatment->output)
+        eh_text_format(&text, " Written to %s.", treatment->output);
+    return text.data;
+}
+
+/* What must be known before the result is used or handed on. */
+static void lay_out_cautions(Page *page, const eh_report *report) {
+    const Treatment *treatment = report->treatment;
+    const Settings *settings = report->before->audit->settings;
+    if (treatment->reweighs) {
+        eh_page_say(page,
+                    "Give the column " EH_WEIGHT_COLUMN " to the model as its sample weight%s. It "
+                    "must not be a feature, because it gives away the %s.",
+                    settings->weight || settings->count ? ", times the rows' own weight or count"
+                                                        : "",
+                    settings->target == TARGET_GROUPS ? "group" : "label");
+        return;
+    }
+    if (treatment->added <= 0)
+        return;
+
+    Copies copies = treatment->copies;
+    eh_page_say(page,
+                "The output is not anonymous: it holds every real row, and %s%s of the added rows "
+                "(%s) equal a real row.%s",
+                copies.is_least ? "at least " : "",
+                eh_say_percent(page->arena, copies.rows / treatment->added),
+                eh_say_count(page->arena, copies.rows),
+                settings->no_provenance ? ""
+                                        : " The column " EH_PARENT_COLUMN
+                                          " marks the added rows, and must not be a feature.");
+}
+
 void eh_lay_out_treatment(Page *page, const eh_report *report) {
     Arena *arena = page->arena;
-    const Treatment *treatment = report->treatment;
-    const char *done =
-        treatment->reweighs
-            ? "a weight for each row"
-            : eh_format(arena, "%s %s",
-                        eh_say_amount(arena, treatment->added + treatment->removed, "row"),
-                        treatment->removed > 0 ? "removed" : "added");
-    page->pen->title(
-        page,
-        eh_format(arena, "Rebalancing %s", eh_say_inputs(arena, report->before->audit->inputs)),
-        eh_format(arena, "Method %s, target %s: %s.%s%s%s", treatment->method, treatment->target,
-                  done,
-                  !report->after      ? " This is only the plan; nothing was written"
-                  : treatment->output ? " Written to "
-                                      : "",
-                  treatment->output ? treatment->output : "",
-                  !report->after || treatment->output ? "." : ""));
-    if (report->after)
+    const char *inputs = eh_say_inputs(arena, report->before->audit->inputs);
+    page->pen->title(page, eh_format(arena, "Rebalancing %s", inputs),
+                     say_what_was_done(arena, report));
+    if (report->after) {
+        lay_out_cautions(page, report);
         lay_out_effect(page, report);
-    lay_out_plan(page, treatment);
-    eh_page_section(page, "Notes", treatment->notes);
+    }
+
+    lay_out_plan(page, report->treatment);
+    eh_page_section(page, "Notes", report->treatment->notes);
 }

@@ -3,6 +3,7 @@
 
 #include "base/unicode.h"
 #include "input/csv/layout.h"
+#include "treat/output_name.h"
 #include "treat/treat.h"
 
 typedef struct Rebalancing {
@@ -15,27 +16,28 @@ typedef struct Rebalancing {
     File *draft;
 } Rebalancing;
 
-static void check_settings(const Settings *s, const eh_builder *builder) {
-    const char *problem =
-        !s->facets.count && s->target != TARGET_LABELS
-            ? "name the groups to even out with --facet, or use --target labels"
-        : !s->label && s->target != TARGET_GROUPS
-            ? "name the outcome with --label, or use --target groups"
-        : s->count && s->method != REWEIGH
-            ? "rows that stand for a --count cannot be drawn one by one; use --method reweigh"
-        : !s->output && !s->dry_run && !builder
-            ? "name the rebalanced file with -o, or see the plan with --dry-run"
-        : s->output && eh_same(s->output, "-")
-            ? "the report goes to standard output, so -o needs a file"
-            : NULL;
-    if (problem)
-        eh_fail(EH_ERROR_USAGE, "%s", problem);
+static void require(bool condition, const char *advice) {
+    if (!condition)
+        eh_fail(EH_ERROR_USAGE, "%s", advice);
+}
+
+static void check_settings(Arena *arena, const Settings *s, const eh_builder *builder) {
+    require(s->facets.count || s->target == TARGET_LABELS,
+            "name the groups to even out with --facet, or use --target labels");
+    require(s->label || s->target == TARGET_GROUPS,
+            "name the outcome with --label, or use --target groups");
+    require(!s->count || s->method == REWEIGH,
+            "rows that stand for a --count cannot be drawn one by one; use --method reweigh");
+    require(s->output || s->dry_run || builder,
+            "name the rebalanced file with -o, or see the plan with --dry-run");
+    require(!s->output || !eh_same(s->output, "-"),
+            "the report goes to standard output, so -o needs a file");
+
+    if (s->output && !s->dry_run)
+        eh_check_output_name(arena, s->output, builder != NULL);
 }
 
 static void check_dataset(const Rebalancing *r) {
-    static const char *const OTHER_FORMATS[] = {"parquet", "pq",   "arrow", "feather",
-                                                "ipc",     "xlsx", "json",  "jsonl",
-                                                "ndjson",  "html", "md"};
     Dataset *dataset = r->dataset;
     for (size_t column = 0; column < dataset->names.count; column++)
         if (eh_is_provenance(dataset, column))
@@ -44,16 +46,18 @@ static void check_dataset(const Rebalancing *r) {
                     dataset->inputs[0].name, dataset->names.items[column]);
     for (size_t i = 0; i < r->settings->keep.count; i++)
         eh_dataset_column(dataset, "keep", r->settings->keep.items[i]);
-    if (r->builder || r->settings->dry_run)
-        return;
-    if (!dataset->layout)
-        eh_fail(EH_ERROR_USAGE, "rebalancing Arrow data needs an eh_builder");
-    for (size_t i = 0; i < EH_LENGTH(OTHER_FORMATS); i++)
-        if (eh_has_extension(r->settings->output, OTHER_FORMATS[i]))
-            eh_fail(
-                EH_ERROR_USAGE,
-                "-o names the dataset, which is written as delimited text, so call it .csv; the "
-                "Python package's command also writes .parquet");
+
+    require(dataset->layout || r->builder || r->settings->dry_run,
+            "rebalancing Arrow data needs an eh_builder");
+}
+
+/* Whether an option says how to read the input, and does not apply to the output. */
+static bool is_for_input_only(const Rebalancing *r, const char *option) {
+    if (eh_same(option, "delimiter"))
+        return r->settings->long_delimiter ||
+               (r->settings->output && eh_names_tabs(r->settings->output));
+    return eh_same(option, "columns") || eh_same(option, "skip-rows") ||
+           eh_same(option, "backslash-escapes");
 }
 
 /* The settings for reading what was written: it has a header, and is plain UTF-8 until published.
@@ -63,12 +67,15 @@ static const Settings *output_settings(const Rebalancing *r) {
     *settings = *r->settings;
     settings->columns = settings->encoding = NULL;
     settings->skip_rows = 0;
-    settings->delimiter = (char)(r->builder ? 0 : r->dataset->layout->dialect.delimiter);
+    settings->long_delimiter = NULL;
+    settings->backslash_escapes = false;
+    settings->delimiter =
+        (char)(r->builder ? 0 : eh_output_layout(r->arena, r->dataset)->dialect.delimiter);
     settings->given = NULL;
     settings->given_count = 0;
     for (const Given *given = r->settings->given;
          given < r->settings->given + r->settings->given_count; given++)
-        if (!eh_same(given->info->name, "columns") && !eh_same(given->info->name, "skip-rows"))
+        if (!is_for_input_only(r, given->info->name))
             EH_APPEND(r->arena, settings->given, settings->given_count, *given);
     return settings;
 }
@@ -94,6 +101,9 @@ static Dataset *build(const Rebalancing *r, const Table *table, const Additions 
 static Dataset *treat(const Rebalancing *r) {
     int method = r->settings->method;
     bool synthesises = method == SMOTE || method == ROSE;
+    if (method == BOOTSTRAP)
+        r->plan->treatment->copies.rows = r->plan->treatment->added;
+
     Table *table = eh_table_plan(r->scratch, r->profile, r->plan->census->design);
     table->feature_count = synthesises ? table->feature_count : 0;
     if (synthesises || r->builder)
@@ -118,7 +128,7 @@ static Dataset *treat(const Rebalancing *r) {
 void eh_run_rebalance(Job *job) {
     Arena *arena = job->arena;
     const Settings *settings = eh_settings(arena, job->options, EH_JOB_REBALANCE);
-    check_settings(settings, job->builder);
+    check_settings(arena, settings, job->builder);
     Policy policy = eh_read_policy(arena, settings);
     Rebalancing r = {arena, eh_arena(arena), settings, job->builder,
                      eh_dataset_open(arena, settings, job->inputs, job->count,

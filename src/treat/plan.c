@@ -19,6 +19,10 @@ static bool has_all_facets(const Census *census, size_t cell) {
     for (size_t d = 0; d < census->design->facet_count; d++)
         if (census->cells.codes[d][cell] == census->variables[d]->count)
             return false;
+
+    const Variable *label = eh_variable_of(census, LABEL);
+    if (label && eh_category_of(census, LABEL, cell) == label->count)
+        return false;
     return census->fates[cell] == USED;
 }
 

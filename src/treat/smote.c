@@ -29,12 +29,21 @@ static void search_cell(Smote *smote, size_t cell, const bool *is_drawn) {
         if (is_drawn[members.items[i]])
             drawn.items[drawn.count++] = members.items[i];
     Axis *axes = EH_NEW(synthesis->arena, Axis, table->feature_count);
+    bool *is_counted = EH_NEW(synthesis->arena, bool, table->feature_count); /* per one-hot set */
     size_t count = 0, k = smote->k[cell];
     for (size_t f = 0; f < table->feature_count; f++) {
         const Feature *feature = &table->features[f];
         if (synthesis->is_kept[f] || (feature->is_audited && feature->is_category))
             continue;
-        axes[count] = (Axis){feature->values, feature->is_category, 0, 0};
+        axes[count] = (Axis){.values = feature->values, .is_category = feature->is_category};
+
+        const OneHot *set = &synthesis->one_hot[f];
+        if (set->is_exclusive && is_counted[set->first])
+            continue;
+        if (set->is_exclusive) {
+            is_counted[set->first] = true;
+            axes[count].values = set->joint;
+        }
         eh_axis_fit(&axes[count++], members);
     }
     const uint32_t *nearest = eh_nearest(synthesis->arena, synthesis->plan->settings->machine, axes,
@@ -42,6 +51,7 @@ static void search_cell(Smote *smote, size_t cell, const bool *is_drawn) {
     for (size_t i = 0; i < drawn.count; i++)
         smote->neighbours[drawn.items[i]] = nearest + i * k;
     eh_free(drawn.items);
+    eh_free(is_counted);
     eh_free(axes);
 }
 
@@ -130,7 +140,7 @@ static void blend_rows(void *context, Arena *scratch, size_t from, size_t to) {
             const double *values = variation->change->feature->values;
             double parent = values[blend->parent], donor = values[blend->donor];
             if (variation->change->donors)
-                variation->change->donors[i] = vote(values, blend);
+                variation->change->donors[i] = vote(variation->ballots, blend);
             else
                 variation->change->numbers[i] =
                     donor == variation->usual || donor == parent

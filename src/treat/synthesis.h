@@ -3,6 +3,7 @@
 
 #include "base/random.h"
 #include "neighbours/neighbours.h"
+#include "table/one_hot.h"
 #include "table/ties.h"
 #include "treat/treat.h"
 
@@ -10,7 +11,8 @@
 typedef struct Variation {
     Change *change;
     const Tie *tie;
-    double usual; /* the value that most rows have, or NaN */
+    double usual;          /* the value that most rows have, or NaN */
+    const double *ballots; /* per row, for a vote: its category, or that of its one-hot set */
 } Variation;
 
 typedef struct Synthesis {
@@ -20,6 +22,7 @@ typedef struct Synthesis {
     Additions *additions;
     Rows *members;         /* per planned cell */
     bool *is_kept;         /* per feature */
+    const OneHot *one_hot; /* per feature; only for SMOTE */
     Variation *variations; /* one per change */
 } Synthesis;
 
@@ -36,5 +39,9 @@ static inline uint32_t eh_cell_of_row(const Synthesis *synthesis, uint32_t row) 
  * its ties. Gives NaN where the parent's must stay. */
 double eh_settle(const Variation *variation, double parent, double proposed, Random *random);
 
+/* Each of these fills in the changes of the added rows. SMOTE also gives them other parents. */
 void eh_smote(Synthesis *synthesis);
 void eh_rose(Synthesis *synthesis);
+
+/* Records in the treatment how many of the finished rows equal a real one. */
+void eh_count_copies(const Synthesis *synthesis);

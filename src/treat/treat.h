@@ -47,7 +47,11 @@ Additions *eh_add_rows(Arena *arena, const Plan *plan, const Table *table, Datas
 eh_recipe *eh_make_recipe(Arena *arena, const Plan *plan, const Table *table,
                           const Additions *additions);
 
-/* Writes delimited text in the dialect of the first input, as UTF-8. Without `additions`, it
+/* The first input's layout, which must be delimited text, with tabs if the output's name asks for
+ * them. The arena owns any copy. */
+const struct CsvLayout *eh_output_layout(Arena *arena, const Dataset *dataset);
+
+/* Writes delimited text in that layout, as UTF-8. Without `additions`, it
  * streams. */
 void eh_write_rows(Arena *arena, const Plan *plan, const Additions *additions, Dataset *dataset,
                    const File *out);

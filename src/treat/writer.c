@@ -4,8 +4,10 @@
 
 #include "base/words.h"
 #include "input/csv/csv.h"
+#include "treat/output_name.h"
 
 enum { FLUSH_SIZE = 4 << 20 };
+static const char BYTE_ORDER_MARK[] = "\ufeff";
 
 typedef struct Output {
     const Plan *plan;
@@ -201,7 +203,7 @@ static void write_additions(void *state, Batch *batch) {
 
 static void write_header(Arena *arena, const Output *output) {
     const CsvLayout *layout = output->layout;
-    Strings names = output->dataset->names;
+    Strings names = layout->headerless ? output->dataset->names : layout->names;
     Text text = {.arena = arena};
     eh_text_bytes(&text, layout->opening.data, layout->opening.size);
     eh_text_bytes(&text, layout->header.data, layout->header.size);
@@ -247,13 +249,29 @@ static void run_pass(Output *output, Dataset *dataset, void (*consume)(void *, B
     output->rows = NULL;
 }
 
+const CsvLayout *eh_output_layout(Arena *arena, const Dataset *dataset) {
+    const CsvLayout *own = dataset->layout;
+    if (own->dialect.delimiter == '\t' || !eh_names_tabs(dataset->settings->output))
+        return own;
+
+    CsvLayout *tabs = EH_NEW(arena, CsvLayout, 1);
+    *tabs = (CsvLayout){.dialect = {.delimiter = '\t'},
+                        .names = own->names,
+                        .separator = "\t",
+                        .line_end = own->line_end,
+                        .headerless = own->headerless};
+    if (eh_starts_with(own->opening, BYTE_ORDER_MARK))
+        tabs->opening = eh_span(BYTE_ORDER_MARK);
+    return tabs;
+}
+
 void eh_write_rows(Arena *arena, const Plan *plan, const Additions *additions, Dataset *dataset,
                    const File *file) {
     int method = plan->settings->method;
     Output output = {plan,
                      additions,
                      dataset,
-                     dataset->layout,
+                     eh_output_layout(arena, dataset),
                      file,
                      .change_of = EH_NEW(arena, const Change *, dataset->names.count),
                      .point = eh_number_style(plan->settings).point,
