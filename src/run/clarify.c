@@ -1,106 +1,90 @@
-/* A SageMaker Clarify analysis_config.json, as our options. */
+/* A SageMaker Clarify analysis_config.json, as our options. What some keys mean depends on what the
+ * columns hold, so this takes a look at the data. */
 #include "run/run.h"
 
-#include "base/json.h"
-#include "base/words.h"
-#include "render/render.h"
+#include "profile/names.h"
+#include "run/clarify_config.h"
 
 static const double CONTINUOUS_SHARE = 0.05; /* of distinct values, from which integers are so */
+static const char DEFAULT_THRESHOLD[] = "0.5";
+static const char PLACEHOLDER[] = "column_";
 
 typedef struct Translation {
     Arena *arena;
     Settings *settings;
-    json_t *root;
-    const char *name;
+    const ClarifyConfig *config;
     ClarifyRequest *request;
     Dataset *dataset;
-    const Profile *profile; /* made when first needed */
+    const ColumnProfile **profiles; /* per column; each is made when first needed */
 } Translation;
+
+/* What "label_values_or_threshold" or "value_or_threshold" picks from a column. */
+typedef struct Selection {
+    size_t column;
+    Strings values; /* as the data spells them, or the one threshold */
+    bool is_threshold;
+    const char *rule; /* as Clarify prints it */
+} Selection;
 
 static void set(const Translation *t, const char *option, const char *value) {
     eh_settings_add(t->arena, t->settings, option, value);
 }
 
-static void require(const Translation *t, bool condition, const char *key, const char *expected) {
-    if (!condition)
-        eh_fail(EH_ERROR_INPUT, "%s: \"%s\" must be %s", t->name, key, expected);
-}
-
-static void refuse_unsupported(const Translation *t) {
-    static const char JOIN[] = "join that file to the data first",
-                      EXPLAINS[] = "Evenhand measures bias, and does not explain models";
-    static const char *const UNSUPPORTED[][2] = {
-        {"predictor", "Evenhand calls no model endpoint; add the predictions as a column and name "
-                      "it in \"predicted_label\""},
-        {"shap", EXPLAINS},
-        {"pdp", EXPLAINS},
-        {"asymmetric_shapley_value", EXPLAINS},
-        {"facet_dataset_uri", JOIN},
-        {"predicted_label_dataset_uri", JOIN},
-        {"probability", "name the column of scores in \"predicted_label\""},
-        {"features", "give the features as columns"},
-        {"time_series_data_config", EXPLAINS}};
-    json_t *methods = json_object_get(t->root, "methods");
-    for (size_t i = 0; i < EH_LENGTH(UNSUPPORTED); i++)
-        if (json_object_get(t->root, UNSUPPORTED[i][0]) ||
-            json_object_get(methods, UNSUPPORTED[i][0]))
-            eh_fail(EH_ERROR_USAGE, "%s: \"%s\" is not supported: %s", t->name, UNSUPPORTED[i][0],
-                    UNSUPPORTED[i][1]);
-    eh_json_check_keys(t->arena, t->root,
-                       "version,dataset_type,dataset_uri,headers,label,label_headers,label_values_"
-                       "or_threshold,facet,"
-                       "group_variable,predicted_label,probability_threshold,excluded_columns,"
-                       "joinsource_name_or_index,methods",
-                       t->name);
-    require(t, json_is_object(methods), "methods",
-            "an object, such as {\"pre_training_bias\": {\"methods\": \"all\"}}");
-    eh_json_check_keys(t->arena, methods,
-                       "pre_training_bias,post_training_bias,basic_stats,model_performance,report",
-                       t->name);
-}
-
-static Strings read_list(const Translation *t, const json_t *list, const char *key) {
-    require(t, !list || json_is_array(list), key, "a list");
-    Strings items = {0};
-    for (size_t i = 0; i < json_array_size(list); i++) {
-        eh_strings_add(t->arena, &items, eh_json_scalar(t->arena, json_array_get(list, i)));
-        require(t, items.items[i], key, "a list of texts or numbers");
-    }
-    return items;
-}
-
-static void read_methods(const Translation *t) {
-    static const char *const KEYS[] = {"pre_training_bias", "post_training_bias", "basic_stats",
-                                       "model_performance"};
-    bool any = false;
-    for (int part = 0; part < CLARIFY_PARTS; part++) {
-        const json_t *entry = json_object_get(json_object_get(t->root, "methods"), KEYS[part]);
-        const json_t *methods = json_object_get(entry, "methods");
-        any |= t->request->wants[part] = entry != NULL;
-        Strings names = {0}, known = eh_clarify_methods(t->arena, (ClarifyPart)part);
-        if (!json_is_string(methods) || !eh_same(json_string_value(methods), "all"))
-            names = read_list(t, methods, "methods");
-        names.count = names.count == 1 && eh_same(names.items[0], "all") ? 0 : names.count;
-        for (size_t i = 0; i < names.count; i++)
-            if (eh_strings_find(known, names.items[i]) == known.count)
-                eh_fail(EH_ERROR_USAGE, "%s: %s has no method %s; the methods are %s", t->name,
-                        KEYS[part], eh_say_value(t->arena, names.items[i]),
-                        eh_say_list(t->arena, known, known.count));
-        t->request->methods[part] = names;
-    }
-    require(t, any, "methods", "given pre_training_bias or post_training_bias");
+static const char *name_of(const Translation *t, size_t column) {
+    return t->dataset->names.items[column];
 }
 
 /* A column by name or by position from 0. */
-static const char *column_of(const Translation *t, const json_t *value, const char *key) {
-    Strings names = t->dataset->names;
+static size_t column_of(const Translation *t, const json_t *value, const char *key) {
     if (json_is_string(value))
-        return names.items[eh_dataset_column(t->dataset, "config", json_string_value(value))];
-    require(t,
-            json_is_integer(value) && json_integer_value(value) >= 0 &&
-                (size_t)json_integer_value(value) < names.count,
-            key, "a column's name, or its position from 0");
-    return names.items[json_integer_value(value)];
+        return eh_dataset_column(t->dataset, "config", json_string_value(value));
+
+    json_int_t position = json_is_integer(value) ? json_integer_value(value) : -1;
+    eh_clarify_require(t->config, position >= 0 && (size_t)position < t->dataset->names.count, key,
+                       "a column's name, or its position from 0");
+    return (size_t)position;
+}
+
+static const ColumnProfile *profile_of(const Translation *t, size_t column) {
+    if (!t->profiles[column])
+        t->profiles[column] = eh_profile_column(t->arena, t->dataset, column);
+    return t->profiles[column];
+}
+
+static double number_in(const char *text) {
+    return eh_parse_number(eh_span(text), EH_PLAIN_NUMBERS);
+}
+
+/* 1 or 0 for what Python holds equal to True or False; otherwise NaN. */
+static double truth_of(const char *text) {
+    if (eh_name_is(text, "true false"))
+        return eh_name_is(text, "true");
+    double number = number_in(text);
+    return number == 0 || number == 1 ? number : NAN;
+}
+
+static bool holds_booleans(const ColumnProfile *column) {
+    for (size_t i = 0; i < column->level_count; i++)
+        if (!eh_name_is(column->levels[i].name, "true false"))
+            return false;
+    return column->level_count > 0;
+}
+
+/* The values as the column spells them: 1 is True among booleans, and true is 1 among numbers. */
+static Strings respell(const Translation *t, size_t column, Strings values) {
+    Strings spelled = {0};
+    for (size_t i = 0; i < values.count; i++) {
+        double truth = truth_of(values.items[i]);
+        const ColumnProfile *profile = isnan(truth) ? NULL : profile_of(t, column);
+        size_t before = spelled.count;
+        if (profile && (holds_booleans(profile) || eh_is_all_numbers(profile)))
+            for (size_t k = 0; k < profile->level_count; k++)
+                if (truth_of(profile->levels[k].name) == truth)
+                    eh_strings_add(t->arena, &spelled, profile->levels[k].name);
+        if (spelled.count == before)
+            eh_strings_add(t->arena, &spelled, values.items[i]);
+    }
+    return spelled;
 }
 
 static const char *print_bound(Arena *arena, double number, bool as_float) {
@@ -109,127 +93,239 @@ static const char *print_bound(Arena *arena, double number, bool as_float) {
     return eh_format(arena, "%s%s", text, as_float && !strpbrk(text, ".e") ? ".0" : "");
 }
 
-/* Clarify reads one number on a continuous column as an exclusive lower bound. Returns the interval
- * as it prints it, or NULL if the values are literals. The column's maximum is a literal too, where
- * Clarify would match no row and report no bias. */
-static const char *as_threshold(Translation *t, const char *name, const json_t *list,
-                                Strings values) {
-    double bound =
-        values.count == 1 ? eh_parse_number(eh_span(values.items[0]), EH_PLAIN_NUMBERS) : NAN;
-    if (!isfinite(bound))
-        return NULL;
-    t->profile = t->profile ? t->profile : eh_profile(t->arena, t->dataset, true);
-    for (const ColumnProfile *column = t->profile->columns;
-         column < t->profile->columns + t->profile->count; column++) {
-        if (column->name != name || !eh_is_all_numbers(column) || bound == column->summary.most ||
-            (!column->writing.has_point &&
-             column->distinct < CONTINUOUS_SHARE * column->summary.numbers))
-            continue;
-        bool as_float = column->writing.has_point || !json_is_integer(json_array_get(list, 0));
-        return eh_format(t->arena, "(%s, %s]", print_bound(t->arena, bound, as_float),
-                         print_bound(t->arena, column->summary.most, as_float));
-    }
-    return NULL;
+static bool is_continuous(const ColumnProfile *column) {
+    bool is_varied = column->distinct >= CONTINUOUS_SHARE * column->summary.numbers;
+    return eh_is_all_numbers(column) && (column->writing.has_point || is_varied);
 }
 
-static void translate_label(Translation *t) {
+/* Clarify reads one number on a continuous column as an exclusive lower bound. The column's maximum
+ * is a literal here, where Clarify would match no row and report no bias. */
+static Selection read_selection(const Translation *t, size_t column, const json_t *owner,
+                                const char *key) {
+    Strings values = eh_clarify_list(t->config, owner, key);
+    double bound = values.count == 1 ? number_in(values.items[0]) : NAN;
+    const ColumnProfile *profile = isfinite(bound) ? profile_of(t, column) : NULL;
+    if (!profile || !is_continuous(profile) || bound == profile->summary.most)
+        return (Selection){.column = column,
+                           .values = respell(t, column, values),
+                           .rule = eh_join(t->arena, values, ",")};
+
+    const json_t *given = json_object_get(owner, key);
+    if (json_is_array(given))
+        given = json_array_get(given, 0);
+    bool as_float = profile->writing.has_point || !json_is_integer(given);
+    return (Selection){.column = column,
+                       .values = values,
+                       .is_threshold = true,
+                       .rule =
+                           eh_format(t->arena, "(%s, %s]", print_bound(t->arena, bound, as_float),
+                                     print_bound(t->arena, profile->summary.most, as_float))};
+}
+
+static Selection translate_label(const Translation *t) {
     static const char KEY[] = "label_values_or_threshold";
-    const char *label = column_of(t, json_object_get(t->root, "label"), "label");
-    const json_t *list = json_object_get(t->root, KEY);
-    Strings values = read_list(t, list, KEY);
-    require(t, values.count, KEY, "a list of at least one value");
-    const char *interval = as_threshold(t, label, list, values);
-    t->request->label_rule = interval ? interval : eh_join(t->arena, values, ",");
-    set(t, "label", label);
-    if (interval)
-        set(t, "label-cut", eh_format(t->arena, ">%s", values.items[0]));
-    for (size_t i = 0; !interval && i < values.count; i++)
-        set(t, "positive", values.items[i]);
+    const json_t *root = t->config->root;
+    size_t column = column_of(t, json_object_get(root, "label"), "label");
+    Selection label = read_selection(t, column, root, KEY);
+    eh_clarify_require(t->config, label.values.count, KEY, "a list of at least one value");
+
+    t->request->label_rule = label.rule;
+    set(t, "label", name_of(t, column));
+    if (label.is_threshold)
+        set(t, "label-cut", eh_format(t->arena, ">%s", label.values.items[0]));
+    for (size_t i = 0; !label.is_threshold && i < label.values.count; i++)
+        set(t, "positive", label.values.items[i]);
     if (!t->request->wants[MODEL_PERFORMANCE] || t->request->wants[PRE_TRAINING])
         set(t, "collapse-label", "true");
+    return label;
 }
 
-static void translate_facet(Translation *t, json_t *facet) {
-    require(t, json_is_object(facet), "facet", "a list of objects");
-    eh_json_check_keys(t->arena, facet, "name_or_index,value_or_threshold", t->name);
-    const char *name = column_of(t, json_object_get(facet, "name_or_index"), "name_or_index");
-    const json_t *list = json_object_get(facet, "value_or_threshold");
-    Strings values = read_list(t, list, "value_or_threshold");
-    const char *interval = as_threshold(t, name, list, values);
-    eh_strings_add(t->arena, &t->request->facet_rules,
-                   interval ? interval : eh_join(t->arena, values, ","));
+static void translate_facet(const Translation *t, json_t *entry) {
+    eh_clarify_require(t->config, json_is_object(entry), "facet", "a list of objects");
+    eh_json_check_keys(t->arena, entry, "name_or_index,value_or_threshold", t->config->name);
+    size_t column = column_of(t, json_object_get(entry, "name_or_index"), "name_or_index");
+    Selection facet = read_selection(t, column, entry, "value_or_threshold");
+
+    const char *name = name_of(t, column);
+    eh_strings_add(t->arena, &t->request->facet_rules, facet.rule);
     set(t, "facet", name);
-    const char *first =
-        values.count ? eh_format(t->arena, "%s=%s%s", name, interval ? ">" : "", values.items[0])
-                     : NULL;
-    if (interval)
-        set(t, "bands", first);
-    for (size_t i = 0; values.count > 1 && i < values.count; i++)
-        set(t, "pool", eh_format(t->arena, "%s=%s", name, values.items[i]));
-    if (first)
-        set(t, "focus", first);
-}
-
-static void translate_predictions(const Translation *t) {
-    const ClarifyRequest *request = t->request;
-    const json_t *column = json_object_get(t->root, "predicted_label"),
-                 *threshold = json_object_get(t->root, "probability_threshold");
-    bool needed = request->wants[POST_TRAINING] || request->wants[MODEL_PERFORMANCE];
-    if (!needed && !(column && request->wants[BASIC_STATS]))
+    if (!facet.values.count)
         return;
-    set(t, "prediction", column_of(t, column, "predicted_label"));
-    require(t, !threshold || json_is_number(threshold), "probability_threshold", "a number");
-    if (threshold)
-        set(t, "prediction-cut", eh_format(t->arena, ">%s", eh_json_scalar(t->arena, threshold)));
-    Strings methods = request->methods[POST_TRAINING];
-    if (request->wants[POST_TRAINING] &&
-        (!methods.count || eh_strings_find(methods, "FT") < methods.count))
-        set(t, "clarify-flip-test", "true");
-    const json_t *excluded = json_object_get(t->root, "excluded_columns"),
-                 *key = json_object_get(t->root, "joinsource_name_or_index");
-    for (size_t i = 0; i < json_array_size(excluded) + (key != NULL); i++)
-        set(t, "keep",
-            column_of(t, i < json_array_size(excluded) ? json_array_get(excluded, i) : key,
-                      "excluded_columns"));
+
+    const char *first =
+        eh_format(t->arena, "%s=%s%s", name, facet.is_threshold ? ">" : "", facet.values.items[0]);
+    if (facet.is_threshold)
+        set(t, "bands", first);
+    for (size_t i = 0; facet.values.count > 1 && i < facet.values.count; i++)
+        set(t, "pool", eh_format(t->arena, "%s=%s", name, facet.values.items[i]));
+    set(t, "focus", first);
 }
 
-/* Clarify reads files as pandas does: it merges no spellings, and ? is a value. */
+/* Whether the predictions are a binary classifier's scores, rather than the label's classes. */
+static bool are_scores(const ColumnProfile *predictions, const ColumnProfile *label,
+                       bool has_threshold) {
+    if (!eh_is_all_numbers(predictions) || label->summary.places > 0)
+        return false;
+    if (!has_threshold)
+        return predictions->summary.places > 0 && label->distinct <= 2;
+
+    bool are_within = eh_is_all_numbers(label) &&
+                      predictions->summary.least >= label->summary.least &&
+                      predictions->summary.most <= label->summary.most;
+    return predictions->summary.places > 0 || !are_within;
+}
+
+/* A score above the threshold is class 1 and any other is class 0, and the positive values then
+ * apply to that class. Where they name neither, class 1 is the positive one. */
+static void cut_scores(const Translation *t, Strings positives, const char *threshold) {
+    bool has_zero = false, has_one = false;
+    for (size_t i = 0; i < positives.count; i++) {
+        has_zero |= truth_of(positives.items[i]) == 0;
+        has_one |= truth_of(positives.items[i]) == 1;
+    }
+    eh_clarify_require(t->config, !(has_zero && has_one), "label_values_or_threshold",
+                       "without one of 0 and 1, since the scores are cut into those two classes");
+    set(t, "prediction-cut", eh_format(t->arena, "%s%s", has_zero ? "<=" : ">", threshold));
+}
+
+/* Says how predictions that are not spelled like the label are to be read. */
+static void translate_predicted_classes(const Translation *t, Selection label, size_t column) {
+    static const char KEY[] = "probability_threshold";
+    const json_t *given = eh_clarify_member(t->config->root, KEY);
+    const char *threshold = given ? eh_json_scalar(t->arena, given) : DEFAULT_THRESHOLD;
+    bool is_off = json_is_false(given); /* as smclarify's functions have none */
+    eh_clarify_require(t->config, is_off || (threshold && isfinite(number_in(threshold))), KEY,
+                       "a number");
+    if (label.is_threshold || is_off)
+        return;
+
+    const ColumnProfile *predictions = profile_of(t, column);
+    if (!eh_is_all_numbers(predictions) && !holds_booleans(predictions))
+        return;
+    const ColumnProfile *labels = profile_of(t, label.column);
+    if (are_scores(predictions, labels, given != NULL)) {
+        cut_scores(t, label.values, threshold);
+        return;
+    }
+
+    if (!holds_booleans(labels) && !holds_booleans(predictions))
+        return;
+    Strings positives = respell(t, column, label.values);
+    if (eh_same(eh_join(t->arena, positives, ","), eh_join(t->arena, label.values, ",")))
+        return;
+    for (size_t i = 0; i < positives.count; i++)
+        set(t, "prediction-positive", positives.items[i]);
+}
+
+static void translate_flip_test(const Translation *t) {
+    Strings methods = t->request->methods[POST_TRAINING];
+    bool is_named = !methods.count || eh_strings_find(methods, "FT") < methods.count;
+    if (t->request->wants[POST_TRAINING] && is_named)
+        set(t, "clarify-flip-test", "true");
+
+    static const char EXCLUDED[] = "excluded_columns", JOIN_KEY[] = "joinsource_name_or_index";
+    const json_t *excluded = eh_clarify_member(t->config->root, EXCLUDED);
+    eh_clarify_require(t->config, !excluded || json_is_array(excluded), EXCLUDED, "a list");
+    for (size_t i = 0; i < json_array_size(excluded); i++)
+        set(t, "keep", name_of(t, column_of(t, json_array_get(excluded, i), EXCLUDED)));
+
+    const json_t *join_key = eh_clarify_member(t->config->root, JOIN_KEY);
+    if (join_key)
+        set(t, "keep", name_of(t, column_of(t, join_key, JOIN_KEY)));
+}
+
+static void translate_predictions(const Translation *t, Selection label) {
+    const bool *wants = t->request->wants;
+    const json_t *given = eh_clarify_member(t->config->root, "predicted_label");
+    if (!wants[POST_TRAINING] && !wants[MODEL_PERFORMANCE] && !(given && wants[BASIC_STATS]))
+        return;
+
+    size_t column = column_of(t, given, "predicted_label");
+    set(t, "prediction", name_of(t, column));
+    translate_predicted_classes(t, label, column);
+    translate_flip_test(t);
+}
+
+/* Clarify reads files as pandas does: it merges no spellings, ? is a value, and so is na. */
 static void translate_reading(const Translation *t) {
-    static const char *const MISSING[] = {"NA", "N/A", "#N/A", "NaN", "null"};
-    Strings headers = read_list(t, json_object_get(t->root, "headers"), "headers");
+    static const char *const MISSING[] = {
+        "NA",   "N/A",  "n/a",  "#N/A",     "#NA",    "<NA>",    "NaN",     "nan",     "-NaN",
+        "-nan", "NULL", "null", "#N/A N/A", "1.#IND", "-1.#IND", "1.#QNAN", "-1.#QNAN"};
     bool has_missing = t->settings->missing.count;
-    if (headers.count && !t->settings->columns)
-        set(t, "columns", eh_join(t->arena, headers, ","));
     for (size_t i = 0; !has_missing && i < EH_LENGTH(MISSING); i++)
         set(t, "missing", MISSING[i]);
     if (!t->settings->exact_values)
         set(t, "exact-values", "true");
+
+    Strings headers = eh_clarify_list(t->config, t->config->root, "headers");
+    for (size_t i = 0; i < headers.count; i++)
+        eh_clarify_require(t->config, !strchr(headers.items[i], ','), "headers",
+                           "names without commas; if the file has a header, remove the key");
+    if (headers.count && !t->settings->columns)
+        set(t, "columns", eh_join(t->arena, headers, ","));
+}
+
+static bool is_placeholder(const char *name) {
+    if (!name || !eh_starts_with(eh_span(name), PLACEHOLDER))
+        return false;
+    const char *digits = name + strlen(PLACEHOLDER);
+    return *digits && !digits[strspn(digits, "0123456789")];
+}
+
+/* Clarify calls the columns of a file without a header column_0, column_1 and so on. A config that
+ * uses such a name for the label, where the file has none, says that the first row is data. */
+static void name_placeholders(const Translation *t, const char *label) {
+    Dataset *dataset = t->dataset;
+    bool lacks_label = is_placeholder(label) && eh_dataset_find(dataset, label) == EH_NONE;
+    if (!dataset->layout || t->settings->columns || !(dataset->headerless || lacks_label))
+        return;
+
+    Strings names = {0};
+    for (size_t column = 0; column < dataset->names.count; column++)
+        eh_strings_format(t->arena, &names, "%s%zu", PLACEHOLDER, column);
+    set(t, "columns", eh_join(t->arena, names, ","));
+
+    const Dataset *renamed = eh_dataset_of_names(t->arena, t->settings, names);
+    dataset->names = renamed->names;
+    dataset->index = renamed->index;
+    dataset->headerless = false;
+    dataset->waiting = NULL; /* so the first pass opens the file again, under these names */
 }
 
 Dataset *eh_open_as_clarify(Arena *arena, Settings *settings, const eh_input *inputs,
                             size_t count) {
-    static const char WHAT[] = "the Clarify config";
     if (settings->facets.count || settings->label || settings->prediction || settings->strata.count)
         eh_fail(EH_ERROR_USAGE, "a Clarify config names the facets, label, strata and prediction "
                                 "itself; leave those options out");
-    Translation t = {arena, settings, eh_json_load(arena, settings->clarify, WHAT),
-                     eh_json_name(settings->clarify, WHAT), EH_NEW(arena, ClarifyRequest, 1)};
-    refuse_unsupported(&t);
-    read_methods(&t);
+
+    ClarifyConfig config = eh_load_clarify_config(arena, settings->clarify);
+    Translation t = {.arena = arena,
+                     .settings = settings,
+                     .config = &config,
+                     .request = EH_NEW(arena, ClarifyRequest, 1)};
+    eh_read_clarify_methods(&config, t.request);
     translate_reading(&t);
-    const char *label = json_string_value(json_object_get(t.root, "label"));
-    t.dataset = eh_dataset_open(arena, settings, inputs, count,
-                                label ? eh_split(arena, label, '\n') : (Strings){0}, true);
-    translate_label(&t);
-    const json_t *facets = json_object_get(t.root, "facet"),
-                 *strata = json_object_get(t.root, "group_variable");
-    require(&t, json_array_size(facets) || t.request->wants[MODEL_PERFORMANCE], "facet",
-            "a list of at least one facet");
+
+    const char *label_name = json_string_value(json_object_get(config.root, "label"));
+    Strings sought = {0};
+    if (label_name)
+        eh_strings_add(arena, &sought, label_name);
+    t.dataset = eh_dataset_open(arena, settings, inputs, count, sought, true);
+    t.profiles = EH_NEW(arena, const ColumnProfile *, t.dataset->names.count);
+    name_placeholders(&t, label_name);
+
+    Selection label = translate_label(&t);
+    const json_t *facets = json_object_get(config.root, "facet");
+    eh_clarify_require(&config, json_array_size(facets) || t.request->wants[MODEL_PERFORMANCE],
+                       "facet", "a list of at least one facet");
     for (size_t i = 0; i < json_array_size(facets); i++)
         translate_facet(&t, json_array_get(facets, i));
+
+    const json_t *strata = eh_clarify_member(config.root, "group_variable");
     if (strata)
-        set(&t, "strata", column_of(&t, strata, "group_variable"));
-    translate_predictions(&t);
+        set(&t, "strata", name_of(&t, column_of(&t, strata, "group_variable")));
+    translate_predictions(&t, label);
+
     settings->clarify_request = t.request;
     eh_settings_check(settings);
     return t.dataset;

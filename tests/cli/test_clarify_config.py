@@ -123,8 +123,89 @@ def test_post_training_with_a_probability_threshold():
         ({"facet": []}, "at least one facet"),
         ({"facet": [{"name_or_index": "g", "value_or_threshold": ["z"]}]}, "matches no row"),
         ({"lable": "y"}, "did you mean 'label'"),
+        ({"segment_config": [{"name_or_index": "s", "segments": [[1]]}]}, "remove the key"),
+        ({"facet_headers": ["g"]}, "join that file"),
+        ({"dataset_type": "application/x-image"}, "not of images"),
+        ({"version": "2.0"}, "1.0"),
+        ({"headers": ["a,b"]}, "without commas"),
+        ({"methods": {"pre_training_bias": {"method": "all"}}}, "did you mean"),
     ],
 )
 def test_what_cannot_be_done_is_refused_by_name(changes, said):
     Path("config.json").write_text(json.dumps({**BASE, **changes}))
     assert said in refusal(LINE, table(PEOPLE, ROWS))
+
+
+def post_training(rows, header="g,y,p", **changes):
+    """The entries of facet g, for data with a header."""
+    config = {
+        "label": "y",
+        "predicted_label": "p",
+        "facet": [{"name_or_index": "g"}],
+        "methods": {"post_training_bias": {"methods": ["DI", "AD"]}},
+        **changes,
+    }
+    Path("config.json").write_text(json.dumps(config))
+    entries = json.loads(output(LINE, table(header, rows)))["post_training_bias_metrics"]["facets"]
+    return {entry["value_or_threshold"]: metrics(entry) for entry in entries["g"]}
+
+
+def scored(no, yes):
+    """Of 100 rows each, a has 20 scores of 0.9 and 10 of 0.5, and d has 60 and 20."""
+    scores = {"a": [0.9] * 20 + [0.5] * 10 + [0.1] * 70, "d": [0.9] * 60 + [0.5] * 20 + [0.1] * 20}
+    return [(g, yes if i % 2 else no, p) for g in scores for i, p in enumerate(scores[g])]
+
+
+@pytest.mark.parametrize(
+    "classes, positive, more, impact",
+    [
+        ((0, 1), [1], {}, 60 / 20),
+        ((0, 1), [0], {}, 40 / 80),
+        ((0, 1), 0, {"probability_threshold": 0.3}, 20 / 70),
+        ((0, 1), [1], {"probability_threshold": "0.3", "predictor": {"model_name": "m"}}, 80 / 30),
+        (("False", "True"), [0], {"probability_threshold": None}, 40 / 80),
+        (("no", "yes"), ["yes"], {"version": "1.0", "group_variable": None}, 60 / 20),
+    ],
+)
+def test_scores_become_classes_0_and_1(classes, positive, more, impact):
+    found = post_training(scored(*classes), label_values_or_threshold=positive, **more)
+    assert found["d"]["DI"] == near(impact)
+
+
+def test_the_probability_threshold_leaves_quantities_and_classes_alone():
+    more = {"probability_threshold": 0.05}
+    found = post_training(scored(0.25, 0.75), label_values_or_threshold=0.6, **more)
+    assert found["d"]["DI"] == near(60 / 20)
+    classes = [(g, i % 3, {0.9: 2, 0.5: 1, 0.1: 0}[p]) for i, (g, _, p) in enumerate(scored(0, 1))]
+    assert post_training(classes, label_values_or_threshold=[1], **more)["d"]["DI"] == near(20 / 10)
+
+
+@pytest.mark.parametrize("labels", [("False", "True"), ("FALSE", "TRUE"), (0, 1)])
+@pytest.mark.parametrize("predictions", [("false", "true"), (0, 1)])
+@pytest.mark.parametrize("positive", [1, True])
+def test_true_is_1(labels, predictions, positive):
+    rows = [(g, y, predictions[p > 0.5]) for g, y, p in scored(*labels)]
+    found = post_training(rows, label_values_or_threshold=[positive])
+    assert found["d"] == near({"DI": 60 / 20, "AD": 0})
+
+
+def test_missing_cells_are_those_of_pandas():
+    rows = [
+        (g, i % 2, i % 2) for g in ("na", "emea", "Null", "nan", "NULL", "<NA>") for i in range(40)
+    ]
+    assert set(post_training(rows, label_values_or_threshold=[1])) == {"na", "emea", "Null"}
+
+
+@pytest.mark.parametrize("first, label", [("1", "column_1"), ("1", 1), ("some", "column_1")])
+def test_columns_without_a_header_count_from_0(first, label):
+    config = {
+        "label": label,
+        "label_values_or_threshold": ["y"],
+        "facet": [{"name_or_index": "column_0", "value_or_threshold": "d"}],
+        "methods": {"pre_training_bias": {"methods": "DPL"}},
+    }
+    Path("config.json").write_text(json.dumps(config))
+    data = f"a,y,{first}\na,y,2\na,y,3\na,n,4\nd,y,5\nd,n,6\n"
+    section = json.loads(output(LINE, data))["pre_training_bias_metrics"]
+    assert section["label"] == "column_1"
+    assert metrics(section["facets"]["column_0"][0]) == near({"DPL": 3 / 4 - 1 / 2})

@@ -75,6 +75,7 @@ class _Request:
         }
         if prediction:
             self.config["predicted_label"] = self.add(prediction.name, prediction.series)
+            self.config["probability_threshold"] = False  # smclarify cuts no scores
 
     def add(self, name: object, series: Any) -> int:
         index = self._frame.index
