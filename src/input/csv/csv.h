@@ -34,6 +34,11 @@ size_t eh_csv_line_at(const CsvChunk *chunk, size_t position);
 /* Fails if, in rows `from` to `to` of the index, a quote that was never meant to open has swallowed
  * other rows, or a backslash was meant to escape one. */
 void eh_csv_check_quotes(const Worker *worker, size_t from, size_t to);
+/* The first of those rows that has several lines and as many separators as they would need to be
+ * rows themselves, or `to`. */
+typedef size_t CsvFind(const CsvChunk *chunk, size_t from, size_t to);
+EH_DECLARE_KERNEL(CsvFind, eh_csv_find_rows_of_rows);
+
 enum { EH_GROUP_DIGITS = 3 };
 /* Fails if the periods in a numeric column that was just filled may separate thousands. */
 void eh_csv_check_thousands(const Worker *worker, const Column *column, size_t field);

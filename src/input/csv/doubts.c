@@ -3,7 +3,7 @@
 
 #include "base/words.h"
 
-enum { LEAST_SWALLOWED_LINES = 3, LEAST_SWALLOWED_CELLS = 12 };
+enum { LEAST_SWALLOWED_LINES = 3, LEAST_SWALLOWED_CELLS = 20 };
 
 /* The position of the quote that closes a quoted cell, or its size if none does. */
 static size_t closing_quote(Span cell) {
@@ -17,15 +17,6 @@ static bool stands_alone(char beside, char delimiter) {
     return beside == delimiter || beside == '\n' || beside == '\r';
 }
 
-static size_t count_up_to(Span text, char byte, size_t most) {
-    const char *end = text.data + text.size;
-    size_t count = 0;
-    for (const char *at = text.data; count < most && (at = memchr(at, byte, (size_t)(end - at)));
-         at++)
-        count++;
-    return count;
-}
-
 /* Whether the lines of a quoted cell would be whole rows if its two quotes were text. A few short
  * lines may be so by chance, unless both quotes stand alone in their cells, as ditto marks do. */
 static bool holds_whole_rows(const CsvLayout *layout, Span inside, size_t field) {
@@ -33,8 +24,9 @@ static bool holds_whole_rows(const CsvLayout *layout, Span inside, size_t field)
     size_t width = layout->names.count;
     bool are_alone = stands_alone(inside.data[0], delimiter) &&
                      stands_alone(inside.data[inside.size - 1], delimiter);
-    if (!are_alone && count_up_to(inside, delimiter, LEAST_SWALLOWED_CELLS) < LEAST_SWALLOWED_CELLS)
-        return false;
+    size_t least_lines = 1;
+    if (!are_alone)
+        least_lines = EH_MAX((size_t)LEAST_SWALLOWED_LINES, LEAST_SWALLOWED_CELLS / width);
 
     size_t column = field, lines = 0;
     for (size_t at = 0; at < inside.size && column < width; at++) {
@@ -47,7 +39,7 @@ static bool holds_whole_rows(const CsvLayout *layout, Span inside, size_t field)
         column = 0;
         lines++;
     }
-    return width > 1 && column == field && lines >= (are_alone ? 1 : LEAST_SWALLOWED_LINES);
+    return width > 1 && column == field && lines >= least_lines;
 }
 
 _Noreturn static void fail_swallowed(const Worker *worker, const char *opening,
@@ -80,34 +72,17 @@ static void check_cell_ends(const Worker *worker, size_t from, size_t to) {
     }
 }
 
-static void check_long_cell(const Worker *worker, Span cell, size_t field) {
-    const CsvLayout *layout = worker->csv->layout;
-    while (*cell.data == ' ' || *cell.data == '\t')
-        cell = (Span){cell.data + 1, cell.size - 1};
-    while (cell.size > 1 && cell.data[cell.size - 1] != '"')
-        cell.size--;
-
-    if (cell.size > 2 && holds_whole_rows(layout, (Span){cell.data + 1, cell.size - 2}, field))
-        fail_swallowed(worker, cell.data, cell.data + cell.size - 1);
-}
-
-/* Finds the cells that run over several lines by their line ends, and looks at no others. */
 static void check_long_cells(const Worker *worker, size_t from, size_t to) {
     const CsvChunk *chunk = worker->csv;
-    const char *text = chunk->text;
-    char line_end = eh_same(chunk->layout->line_end, "\r") ? '\r' : '\n';
-    for (size_t row = from; row < to; row++) {
-        const uint32_t *first = chunk->index.ends + chunk->index.rows[row];
-        const uint32_t *last = chunk->index.ends + chunk->index.rows[row + 1];
-        for (const uint32_t *end = first; end < last; end++) {
-            const char *found = memchr(text + *end + 1, line_end, *last - *end - 1);
-            if (!found)
-                break;
-            while (text + end[1] < found)
-                end++;
-            check_long_cell(worker, eh_csv_raw(text, end), (size_t)(end - first));
+    const uint32_t *rows = chunk->index.rows;
+    CsvFind *find = EH_DISPATCH(eh_csv_find_rows_of_rows, worker->dataset->settings->machine->isa);
+    for (size_t row = find(chunk, from, to); row < to; row = find(chunk, row + 1, to))
+        for (size_t field = 0; field < rows[row + 1] - rows[row]; field++) {
+            Span cell = eh_trim(eh_csv_raw(chunk->text, chunk->index.ends + rows[row] + field));
+            if (cell.size > 2 && *cell.data == '"' &&
+                holds_whole_rows(chunk->layout, (Span){cell.data + 1, cell.size - 2}, field))
+                fail_swallowed(worker, cell.data, cell.data + cell.size - 1);
         }
-    }
 }
 
 void eh_csv_check_quotes(const Worker *worker, size_t from, size_t to) {
