@@ -25,8 +25,9 @@ static const char ID_STEMS[] = "userid empid employeeid customerid custid client
                                "memberid personid caseid loanid orderid studentid accountid hhid "
                                "accountno acctno empno";
 static const char CODE_WORDS[] = "code zip zipcode postcode postal fips type category region state "
-                                 "county district tract msa puma occupation occp soc naics "
+                                 "county district occupation occp naics "
                                  "industry indp race ethnicity religion marriage marital";
+static const char CODE_ENDINGS[] = "tract msa puma soc";
 static const char CENSUS_CODES[] = "rac1p rac2p rac3p raced hisp hispan pobp bpl anc1p anc2p lanp "
                                    "relp relshipp schl st occ ind statefip ptdtrace";
 
@@ -132,7 +133,7 @@ static Kind kind_of_whole_numbers(const ColumnProfile *column, const Level *valu
         return KIND_ID;
 
     bool is_named_code =
-        eh_name_has(column->name, CODE_WORDS) || eh_name_is(column->name, CENSUS_CODES);
+        eh_name_has(column->name, CODE_WORDS) || eh_name_ends_with(column->name, CODE_ENDINGS) || eh_name_is(column->name, CENSUS_CODES);
     if (!is_named_id && !is_named_code && eh_holds_dates(column->name, values, count))
         return KIND_DATE;
     if (column->writing.has_leading_zero || summary->most >= 1e15)
