@@ -132,8 +132,9 @@ static Kind kind_of_whole_numbers(const ColumnProfile *column, const Level *valu
     if (is_unique && (is_named_id || counts_rows))
         return KIND_ID;
 
-    bool is_named_code =
-        eh_name_has(column->name, CODE_WORDS) || eh_name_ends_with(column->name, CODE_ENDINGS) || eh_name_is(column->name, CENSUS_CODES);
+    bool is_named_code = eh_name_has(column->name, CODE_WORDS) ||
+                         eh_name_ends_with(column->name, CODE_ENDINGS) ||
+                         eh_name_is(column->name, CENSUS_CODES);
     if (!is_named_id && !is_named_code && eh_holds_dates(column->name, values, count))
         return KIND_DATE;
     if (column->writing.has_leading_zero || summary->most >= 1e15)

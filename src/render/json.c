@@ -3,6 +3,8 @@
 
 #include "render/render.h"
 
+enum { BYTES_PER_COLUMN = 400 }; /* of a scan, at most, unless its name is long */
+
 static void put_oddities(json_t *owner, const ColumnProfile *profile) {
     if (eh_is_quantity(profile) && profile->words.count)
         eh_json_put_strings(owner, "stray_cells", profile->words);
@@ -65,7 +67,15 @@ static void write_proxies(JsonWriter *writer, const Scan *scan) {
     eh_json_close(writer, "]");
 }
 
+/* Growing the text step by step would leave its earlier copies in memory. */
+static void make_room(Text *out, size_t bytes) {
+    size_t size = out->size;
+    eh_text_extend(out, bytes);
+    out->size = size;
+}
+
 static void write_scan(JsonWriter *writer, const Scan *scan) {
+    make_room(writer->out, scan->column_count * BYTES_PER_COLUMN);
     json_t *piece = eh_json_start_report(writer);
     eh_json_put_strings(piece, "inputs", scan->inputs);
     eh_json_put(eh_json_put(piece, "rows", json_object()), "read", eh_json_count(scan->rows));

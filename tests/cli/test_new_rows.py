@@ -183,3 +183,16 @@ def test_wide_tables_take_little_memory(width, count, line):
     rows = [("ab"[i % 2], "yn"[i % 3 == 0], *rng.choices(cells, k=width)) for i in range(count)]
     Path("in.csv").write_text(table("g,y," + ",".join(f"c{i}" for i in range(width)), rows))
     assert peak_bytes(line) < 100e6 + 2 * Path("in.csv").stat().st_size
+
+
+@pytest.mark.parametrize(
+    "data, option",
+    [
+        ('g::y::x\na::y::p"q\na::n::r\nb::y::s\nb::n::t\n', "--delimiter ::"),
+        ('g,y,x\na,y,"p\\"q"\na,n,r\nb,y,s\nb,n,t\n', "--backslash-escapes"),
+    ],
+)
+def test_rewritten_dialects_come_out_as_plain_csv(data, option):
+    result = report(f"rebalance - {option} {JOB} -o out.csv", data)
+    assert [row["x"] for row in read_rows("out.csv")] == ['p"q', "r", "s", "t"]
+    assert result["after"]["rows"]["used"] == 4

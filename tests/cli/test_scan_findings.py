@@ -1,5 +1,6 @@
 """What scan finds, what it leaves unsaid, and what it admits to not having tested."""
 
+import gzip
 import random
 import shlex
 from collections import Counter
@@ -8,7 +9,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from scipy import stats
-from support import JOB, assert_close, output, report, table
+from support import JOB, assert_close, output, refusal, report, table
 
 
 def scan(header, rows, options=""):
@@ -292,3 +293,24 @@ def test_a_wide_table_gives_what_its_columns_give_in_a_narrow_one():
         assert proxies(wide, "g") == proxies(narrow, "g") == ["height"]
         assert wide["command"] == narrow["command"]
         assert_close(wide["columns"][300:], narrow["columns"])
+
+
+def test_a_proxy_of_many_rare_values_is_found():
+    rng = random.Random(0)
+    zips = [rng.randrange(300) for _ in range(1000)]
+    rows = [("b" if rng.random() < (0.7 if z < 45 else 0.05) else "a", f"z{z}") for z in zips]
+    assert proxies(scan("race,area", rows), "race") == ["area"]
+
+
+def test_wide_files_that_cannot_be_held_are_read_in_place():
+    header = "sex," + ",".join(f"x{i}" for i in range(260))
+    pair = "".join(f"{sex},{'0' * 250},{sex * 2}{',1' * 258}\n" for sex in "FM")
+    Path("long.csv.gz").write_bytes(gzip.compress(f"{header}\n{pair * 23_000}".encode(), 1))
+    result = report("scan long.csv.gz")
+    assert result["rows"]["read"] == 46_000 and proxies(result) == ["x1"]
+
+    Path("a.csv").write_text(f"{header}\n{pair}")
+    Path("b.csv").write_text(f"{header.replace('x259', 'other')}\n{pair}")
+    assert "b.csv has no column 'x259'" in refusal("scan a.csv b.csv")
+    Path("c.csv").write_text(f"{header.replace('x259', 'evenhand_weight')}\n{pair[:-2]}-1\n")
+    assert "line 3, column 'evenhand_weight'" in refusal("scan c.csv")
