@@ -52,12 +52,13 @@ test-release: $(VENV)/installed
 	$(call unit_tests,build)
 	PYTHONPATH=$(CURDIR)/build/site $(PYTEST)
 
+# Workbooks are left out, since their reader's memory limit leaves the sanitizer no room.
 test-sanitize: $(VENV)/installed
 	@$(call build,sanitize,build/sanitize,$(with_python))
 	$(call unit_tests,build/sanitize)
 	EVENHAND_BUILD=$(CURDIR)/build/sanitize $(PYTEST) tests/cli
 	PYTHONPATH=$(CURDIR)/build/sanitize/site $(WITH_ASAN) $(PYTEST) tests/python/test_frames.py \
-		tests/python/test_sources.py -k 'not xlsx and not workbook and not sheet'
+		tests/python/test_sources.py -k 'not (xlsx or workbook or sheet or far_cell)'
 
 test-threads: $(VENV)/installed
 	@$(call build,threads,build/threads)
