@@ -8,8 +8,9 @@ static const char *tidy(Arena *arena, const char *name) {
 }
 
 static void name_columns(Arena *arena, NameIndex *index, Strings headers) {
-    Interner taken = eh_interner(arena);
-    uint32_t *ids = EH_NEW(arena, uint32_t, headers.count);
+    Arena *scratch = eh_arena(arena);
+    Interner taken = eh_interner(scratch);
+    uint32_t *ids = EH_NEW(scratch, uint32_t, headers.count);
     for (size_t i = 0; i < headers.count; i++) {
         const char *name = tidy(arena, headers.items[i]);
         if (!*name)
@@ -18,7 +19,7 @@ static void name_columns(Arena *arena, NameIndex *index, Strings headers) {
         ids[i] = eh_intern(&taken, eh_span(name));
     }
 
-    size_t *uses = EH_NEW(arena, size_t, headers.count);
+    size_t *uses = EH_NEW(scratch, size_t, headers.count);
     for (size_t i = 0; i < headers.count; i++) {
         const char *base = index->names.items[i];
         if (uses[ids[i]] == 0) {
@@ -34,6 +35,7 @@ static void name_columns(Arena *arena, NameIndex *index, Strings headers) {
         eh_intern(&taken, eh_span(name));
         index->names.items[i] = name;
     }
+    eh_free(scratch);
 }
 
 NameIndex eh_name_index(Arena *arena, Strings headers) {
