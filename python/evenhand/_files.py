@@ -18,7 +18,7 @@ JSON_LINES = (".jsonl", ".ndjson")
 JSON = (*JSON_LINES, ".json")
 WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 COMPRESSED = (".gz", ".zst")
-DELIMITERS = {".csv": ",", ".txt": ",", "": ",", ".tsv": "\t", ".tab": "\t"}
+DELIMITERS = {".tsv": "\t", ".tab": "\t", ".psv": "|"}
 LARGEST_UNZIPPED = 2 << 30
 
 # What the extension reads: a table, delimited text, a folder's files, or None for the path itself.
@@ -112,10 +112,6 @@ def loaded(payload: Payload, kind: type[Table]) -> Payload:
     return payload.in_memory() if isinstance(payload, kind) else payload
 
 
-def can_write(path: str) -> bool:
-    return extension(path) in PARQUET + IPC or inner_extension(path) in DELIMITERS
-
-
 def write_file(table: Any, path: str, descriptor: int) -> None:
     """Writes in the format of the path's extension. The library compresses text itself."""
     with open(descriptor, "wb", closefd=False) as file:
@@ -131,6 +127,6 @@ def write_file(table: Any, path: str, descriptor: int) -> None:
         else:
             import pyarrow.csv
 
-            options = pyarrow.csv.WriteOptions(delimiter=DELIMITERS[inner_extension(path)])
+            options = pyarrow.csv.WriteOptions(delimiter=DELIMITERS.get(inner_extension(path), ","))
             plain = pyarrow.table(list(map(without_views, table.columns)), table.column_names)
             pyarrow.csv.write_csv(plain, file, options)

@@ -4,7 +4,7 @@ import os
 from collections.abc import Sequence
 from typing import Any
 
-from ._files import IPC, PARQUET, Payload, can_write, extension, write_file
+from ._files import IPC, PARQUET, Payload, extension, write_file
 from ._stack import stack
 from ._tables import ArrowFrame, Frame, Table
 
@@ -118,6 +118,4 @@ def builder_for(
         raise ValueError("delimited text and other formats cannot be rebalanced together")
     if not frames and not (path and extension(path) in PARQUET + IPC):
         return None
-    if path and not can_write(path):
-        raise ValueError("the rebalanced dataset can be written as .csv, .tsv, .parquet or .arrow")
     return Builder(frames, path)

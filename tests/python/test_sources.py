@@ -345,3 +345,9 @@ def test_tallies_that_were_read_differently_do_not_merge(option):
     _native.run("tallies", [(b"", tally)], [*plain, option])
     with pytest.raises(ValueError, match="same options"):
         _native.run("tallies", [(b"", tally)], plain)
+
+
+@pytest.mark.parametrize("path, header", [("o.tsv.gz", b'"g"\t"y"'), ("o.psv", b'"g"|"y"')])
+def test_a_frame_is_written_with_the_delimiter_of_its_extension(path, header):
+    evenhand.rebalance(pa.table({"g": ["a", "a"], "y": ["yes", "no"]}), **JOB, output=path)
+    assert pa.input_stream(path).read().startswith(header)
