@@ -67,14 +67,15 @@ static void hide_codes(const Table *table) {
     }
 }
 
-/* Per feature: whether the neighbours may vote on it. One column of a set holds back the rest. */
+/* Per feature: whether the neighbours may vote on it; NULL without a vote. One column of a set
+ * holds back the rest. */
 static bool *find_votable(const Synthesis *synthesis, const Tie *ties) {
     const Table *table = synthesis->table;
     const Settings *settings = synthesis->plan->settings;
-    bool *is_votable = EH_NEW(synthesis->arena, bool, table->feature_count);
-    if (settings->method != SMOTE || settings->nominal != NOMINAL_VOTE)
-        return is_votable;
+    if (!synthesis->one_hot || settings->nominal != NOMINAL_VOTE)
+        return NULL;
 
+    bool *is_votable = EH_NEW(synthesis->arena, bool, table->feature_count);
     for (size_t f = 0; f < table->feature_count; f++) {
         is_votable[f] =
             table->features[f].is_category && !ties[f].is_tied && !synthesis->is_kept[f];
@@ -108,7 +109,7 @@ static void choose_changes(Synthesis *synthesis) {
         if (change->places >= 0) {
             change->numbers = eh_reserve(arena, NULL, additions->count, sizeof(double));
             variation.usual = majority(table, feature);
-        } else if (is_votable[f]) {
+        } else if (is_votable && is_votable[f]) {
             const double *joint = synthesis->one_hot[f].joint;
             change->donors = EH_NEW(arena, int64_t, additions->count);
             variation.ballots = joint ? joint : feature->values;

@@ -209,3 +209,32 @@ def test_columns_without_a_header_count_from_0(first, label):
     section = json.loads(output(LINE, data))["pre_training_bias_metrics"]
     assert section["label"] == "column_1"
     assert metrics(section["facets"]["column_0"][0]) == near({"DPL": 3 / 4 - 1 / 2})
+
+
+def test_whole_scores_are_cut_at_a_given_threshold():
+    rows = [(g, y, round(100 * p), i) for i, (g, y, p) in enumerate(scored(0, 1))]
+    more = {"probability_threshold": 50, "joinsource_name_or_index": 3}
+    found = post_training(rows, "g,y,p,row", label_values_or_threshold=[0], **more)
+    assert found["d"]["DI"] == near(40 / 80)
+
+
+@pytest.mark.parametrize(
+    "changes, said",
+    [
+        ({"label_values_or_threshold": [0, 1]}, "without one of 0 and 1"),
+        ({"probability_threshold": "high"}, "must be a number"),
+        ({"probability_threshold": [0.5]}, "must be a number"),
+        ({"probability_threshold": False}, "not the label's classes"),
+        ({"excluded_columns": "g"}, "must be a list"),
+    ],
+)
+def test_scores_that_cannot_be_cut(changes, said):
+    config = {
+        "label": "y",
+        "label_values_or_threshold": [1],
+        "predicted_label": "p",
+        "facet": [{"name_or_index": "g"}],
+        "methods": {"post_training_bias": {"methods": "DI"}},
+    }
+    Path("config.json").write_text(json.dumps({**config, **changes}))
+    assert said in refusal(LINE, table("g,y,p", scored(0, 1)))

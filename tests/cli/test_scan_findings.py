@@ -314,3 +314,33 @@ def test_wide_files_that_cannot_be_held_are_read_in_place():
     assert "b.csv has no column 'x259'" in refusal("scan a.csv b.csv")
     Path("c.csv").write_text(f"{header.replace('x259', 'evenhand_weight')}\n{pair[:-2]}-1\n")
     assert "line 3, column 'evenhand_weight'" in refusal("scan c.csv")
+
+
+@pytest.mark.parametrize(
+    "name, cell, kind",
+    [
+        ("x", lambda i: "unknown" if i % 3 == 0 else i % 50, "integer"),
+        ("x", lambda i: "unknown" if i % 3 else i % 50, "category"),
+        ("x", lambda i: f"w{i % 7}" if i % 3 == 0 else i % 50, "category"),
+        ("x", lambda i: "3+" if i % 20 == 0 else i % 3, "category"),
+        ("x", lambda i: f"{i * 7 % 1100:,}", "text"),
+        ("x", lambda i: f"{i / 3:.1f}%", "text"),
+        ("x", lambda i: f"€{i}", "text"),
+        ("x", lambda i: f"{i * 31:06}", "id"),
+        ("x", lambda i: 10**15 + i % 5, "code"),
+        ("x", lambda i: 50_000_000 + i * 99_991, "id"),
+        ("x", lambda i: 1_700_000_000_000 + i * 99_991, "date"),
+        ("icd_code", lambda i: 250 + i % 30 / 10, "code"),
+        ("policy_num", lambda i: i * 7 % 150, "id"),
+        ("education_num", lambda i: i % 16, "integer"),
+        ("store_no", lambda i: i % 30, "code"),
+        ("patient", lambda i: i // 2, "id"),
+        ("POBP", lambda i: i % 50, "code"),
+        ("census_tract", lambda i: i % 50, "code"),
+        ("tract_population", lambda i: i * 37, "integer"),
+        ("spend_to_date", lambda i: i * 37, "integer"),
+        ("start_time", lambda i: [830, 945, 1715][i % 3], "date"),
+    ],
+)
+def test_kinds(name, cell, kind):
+    assert scan(name, [[cell(i)] for i in range(300)])["columns"][0]["kind"] == kind
