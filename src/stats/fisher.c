@@ -9,6 +9,8 @@ typedef struct Margins {
 
 /* Past this variance a walk takes too long, and the normal curve is right to five digits. */
 static const double NORMAL_VARIANCE = 1e10;
+/* With this many events expected in every cell, the score test holds its level. */
+static const double ENOUGH_EXPECTED = 20;
 static const double MODE_WEIGHT = 1e280; /* leaves room for the smallest p-value below it */
 
 /* P(x + direction) / P(x); 0 at the end of the range. */
@@ -52,4 +54,18 @@ double eh_fisher(double a, double b, double c, double d) {
     walk(m, mode, 1, limit, &all, &tail);
     walk(m, mode, -1, limit, &all, &tail);
     return fmin(1, tail / all);
+}
+
+bool eh_rates_differ(Proportion a, Proportion b, double z) {
+    if (!(a.size > 0 && b.size > 0 && fabs(eh_ratio_score(a, b, 1)) > z))
+        return false;
+
+    double common_rate = (a.rate * a.size + b.rate * b.size) / (a.size + b.size);
+    double fewest_expected = fmin(a.size, b.size) * fmin(common_rate, 1 - common_rate);
+    if (fewest_expected >= ENOUGH_EXPECTED)
+        return true;
+
+    double p = eh_fisher(round(a.rate * a.size), round((1 - a.rate) * a.size),
+                         round(b.rate * b.size), round((1 - b.rate) * b.size));
+    return p < erfc(z * M_SQRT1_2);
 }

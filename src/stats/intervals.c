@@ -22,6 +22,10 @@ Interval eh_difference_interval(double a, Interval around_a, double b, Interval 
                       a - b + hypot(around_a.high - a, b - around_b.low)};
 }
 
+Interval eh_newcombe(Proportion a, Proportion b, double z) {
+    return eh_difference_interval(a.rate, eh_wilson(a, z), b.rate, eh_wilson(b, z));
+}
+
 double eh_ratio_score(Proportion a, Proportion b, double ratio) {
     double hits_a = a.rate * a.size, hits_b = b.rate * b.size, hits = hits_a + hits_b;
     double middle = ratio * (a.size + hits_b) + hits_a + b.size;
@@ -62,4 +66,28 @@ static double lower_limit(Proportion a, Proportion b, double z) {
 
 Interval eh_koopman(Proportion a, Proportion b, double z) {
     return (Interval){lower_limit(a, b, z), 1 / lower_limit(b, a, z)};
+}
+
+void eh_mantel_haenszel_add(MantelHaenszel *sums, Proportion a, Proportion b, double weight) {
+    sums->numerator += weight * a.rate;
+    sums->denominator += weight * b.rate;
+
+    /* Greenland and Robins's term, written in rates so that it can take effective sizes. */
+    double of_a = b.rate * (1 - a.rate) / a.size;
+    double of_b = a.rate * (1 - b.rate) / b.size;
+    sums->variance += weight * weight * (of_a + of_b);
+}
+
+Interval eh_mantel_haenszel_interval(MantelHaenszel sums, double z) {
+    /* A ratio r of 0 or infinity has no logarithm. The limit is then the r at which
+     * (numerator - r * denominator)^2 = z^2 * r * variance. */
+    double reach = z * z * sums.variance;
+    if (sums.numerator <= 0)
+        return (Interval){.low = 0, .high = reach / (sums.denominator * sums.denominator)};
+    if (sums.denominator <= 0)
+        return (Interval){.low = sums.numerator * sums.numerator / reach, .high = INFINITY};
+
+    double ratio = sums.numerator / sums.denominator;
+    double stretch = exp(sqrt(reach / (sums.numerator * sums.denominator)));
+    return (Interval){.low = ratio / stretch, .high = ratio * stretch};
 }
