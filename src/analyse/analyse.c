@@ -1,32 +1,64 @@
 #include "analyse/analyse.h"
 
+#include "tally/favourable.h"
+
 enum { MOST_LISTED_COLUMNS = 3, PARALLEL_WORK = 4000 };
 
 static unsigned needs_met(const Census *census) {
-    const Settings *s = census->design->settings;
+    const Settings *settings = census->design->settings;
     const Variable *label = eh_variable_of(census, LABEL);
-    bool has_classes = label && !s->regression, has_positive = s->positives.count || s->label_cut;
-    bool many_classes =
-        has_classes && census->design->shares_classes && (label->count > 2 || !has_positive);
-    return (has_classes ? NEEDS_CLASSES : 0) | (has_positive ? NEEDS_POSITIVE : 0) |
-           (s->prediction ? NEEDS_PREDICTION : 0) | (s->strata.count ? NEEDS_STRATA : 0) |
-           (s->population ? NEEDS_POPULATION : 0) | (s->regression ? NEEDS_REGRESSION : 0) |
-           (many_classes ? NEEDS_MANY_CLASSES : 0) | (s->flip_test ? NEEDS_FLIP_TEST : 0) |
-           (s->clarify_flip_test ? NEEDS_CLARIFY_FLIP_TEST : 0);
+    bool has_classes = label && !settings->regression;
+    bool has_positive = settings->positives.count || settings->label_cut ||
+                        (settings->prediction && !settings->label);
+
+    unsigned has = 0;
+    if (has_classes)
+        has |= NEEDS_CLASSES;
+    if (has_positive)
+        has |= NEEDS_POSITIVE;
+    if (has_classes && census->design->shares_classes && (label->count > 2 || !has_positive))
+        has |= NEEDS_MANY_CLASSES;
+    if (settings->prediction)
+        has |= NEEDS_PREDICTION;
+    if (settings->strata.count)
+        has |= NEEDS_STRATA;
+    if (settings->population)
+        has |= NEEDS_POPULATION;
+    if (settings->regression)
+        has |= NEEDS_REGRESSION;
+    if (settings->flip_test)
+        has |= NEEDS_FLIP_TEST;
+    if (settings->clarify_flip_test)
+        has |= NEEDS_CLARIFY_FLIP_TEST;
+    return has;
+}
+
+static void add_plain_notes(Arena *arena, Audit *audit, Strings notes) {
+    for (size_t i = 0; i < notes.count; i++)
+        EH_REMARK(arena, &audit->notes, .kind = "text", .facts = {EH_TEXT("text", notes.items[i])});
 }
 
 static Audit *new_audit(Arena *arena, const Census *census, const Dataset *dataset) {
     const Design *design = census->design;
+    bool is_reweighed = eh_has_role(design, ADDED_WEIGHT);
     Audit *audit = EH_NEW(arena, Audit, 1);
-    *audit = (Audit){design->settings,
-                     census,
+    *audit = (Audit){.settings = design->settings,
+                     .census = census,
                      .inputs = eh_dataset_inputs(arena, dataset),
                      .paths = dataset->paths,
                      .has = needs_met(census),
-                     .rows_used = census->rows_by_fate[USED],
-                     .notes = dataset->notes};
-    audit->is_exact = !eh_has_role(design, WEIGHT) && !eh_has_role(design, ADDED_WEIGHT) &&
-                      census->rows_added <= 0;
+                     .is_exact =
+                         !eh_has_role(design, WEIGHT) && !is_reweighed && census->rows_added <= 0,
+                     .is_rebalanced = is_reweighed || eh_has_role(design, PARENT),
+                     .is_adverse = eh_is_adverse(design->settings),
+                     .min_group = design->settings->min_group,
+                     .rows_used = census->rows_by_fate[USED]};
+    add_plain_notes(arena, audit, dataset->notes);
+    add_plain_notes(arena, audit, census->notes);
+
+    for (size_t d = 0; d < design->count; d++)
+        if (design->dimensions[d].role == STRATUM)
+            eh_strings_add(arena, &audit->strata, design->dimensions[d].name);
 
     const Variable *label = eh_variable_of(census, LABEL);
     audit->label = label ? label->dimension->name : NULL;
@@ -54,7 +86,7 @@ static void add_empty_cells(Analysis *analysis, Census *census) {
     size_t facet_count = census->design->facet_count;
     for (size_t d = 0; d < facet_count; d++)
         for (uint32_t id = 0; id < census->variables[d]->count; id++)
-            if (census->variables[d]->categories[id].rows <= 0) {
+            if (census->variables[d]->categories[id].rows <= census->unweighted[d][id]) {
                 size_t cell = add_empty_cell(analysis, &census->cells, 0);
                 census->cells.codes[d][cell] = id;
             }
@@ -79,102 +111,138 @@ static MeasureSet select_measures(Arena *arena, Scope scope, unsigned has) {
     return set;
 }
 
-static void choose_measures(const Analysis *analysis, Facet *facet) {
-    const Audit *audit = analysis->audit;
-    unsigned has = audit->has;
+/* Classes get measures of their own unless a named one already tells two apart. */
+static MeasureSet select_class_measures(const Analysis *analysis, unsigned has, bool is_whole) {
+    size_t classes = analysis->audit->classes.count;
+    if (!classes || (classes <= 2 && has & NEEDS_POSITIVE))
+        return (MeasureSet){0};
+
+    has |= NEEDS_POSITIVE;
+    if (!(has & NEEDS_MANY_CLASSES))
+        has &= ~(unsigned)NEEDS_PREDICTION;
+    MeasureSet all = select_measures(analysis->arena, OF_CLASS, has);
+    MeasureSet kept = {.items = all.items};
+    for (size_t i = 0; i < all.count; i++)
+        if (!is_whole || all.items[i]->scopes & OF_DATASET)
+            kept.items[kept.count++] = all.items[i];
+    return kept;
+}
+
+static void choose_measures(const Analysis *analysis, const FacetSums *sums) {
+    Facet *facet = sums->facet;
+    unsigned has = analysis->audit->has;
     for (size_t i = 0; i < facet->columns.count; i++)
-        if (analysis->population && !analysis->population->values[facet->dimensions[i]].count)
+        if (analysis->population && !analysis->population->values[sums->dimensions[i]].count)
             has &= ~(unsigned)NEEDS_POPULATION;
     if (facet->columns.count > 1)
         has &= ~(unsigned)(NEEDS_FLIP_TEST | NEEDS_CLARIFY_FLIP_TEST);
+
     bool is_whole = !facet->columns.count;
     facet->measures = select_measures(analysis->arena, is_whole ? 0 : OF_FACET, has);
     facet->group_measures = select_measures(analysis->arena, is_whole ? OF_DATASET : OF_GROUP, has);
-    if (audit->classes.count <= 2 && (has & NEEDS_POSITIVE || !audit->classes.count))
-        return;
-    has = (has | NEEDS_POSITIVE) & ~(unsigned)(has & NEEDS_MANY_CLASSES ? 0 : NEEDS_PREDICTION);
-    MeasureSet all = select_measures(analysis->arena, OF_CLASS, has);
-    facet->class_measures.items = all.items;
-    for (size_t i = 0; i < all.count; i++)
-        if (!is_whole || all.items[i]->scopes & OF_DATASET)
-            all.items[facet->class_measures.count++] = all.items[i];
+    facet->class_measures = select_class_measures(analysis, has, is_whole);
 }
 
-/* `columns` has a bit for each of the design's facets. */
-static Facet new_facet(const Analysis *analysis, uint64_t columns) {
-    Facet facet = {.dimensions = EH_NEW(analysis->arena, size_t, EH_MOST_FACETS)};
+/* Sets up the next facet, which is the whole dataset after the last. `columns` has a bit for each
+ * of the design's facets. */
+static void add_facet(const Analysis *analysis, uint64_t columns) {
+    Audit *audit = analysis->audit;
+    FacetSums *sums = &analysis->assessment->facets[audit->facet_count];
+    Facet *facet = columns ? &audit->facets[audit->facet_count++] : &audit->whole;
+    *sums = (FacetSums){.facet = facet,
+                        .results = eh_arena(analysis->arena),
+                        .scratch = eh_arena(analysis->assessment->scratch)};
+
     for (size_t d = 0; d < EH_MOST_FACETS; d++)
         if (columns >> d & 1) {
-            facet.dimensions[facet.columns.count] = d;
-            eh_strings_add(analysis->arena, &facet.columns,
+            sums->dimensions[facet->columns.count] = d;
+            eh_strings_add(analysis->arena, &facet->columns,
                            analysis->census->design->dimensions[d].name);
         }
-    facet.lists_groups = facet.columns.count <= MOST_LISTED_COLUMNS;
-    choose_measures(analysis, &facet);
-    return facet;
+    sums->lists_groups = facet->columns.count <= MOST_LISTED_COLUMNS;
+    choose_measures(analysis, sums);
 }
 
+/* Each column, each pair, all together, and none. */
 static void list_facets(const Analysis *analysis) {
-    Audit *audit = analysis->audit;
     size_t count = analysis->census->design->facet_count;
-    audit->whole = new_facet(analysis, 0);
+    size_t most = count * (count + 1) / 2 + 1;
+    analysis->audit->facets = EH_NEW(analysis->arena, Facet, most);
+    analysis->assessment->facets = EH_NEW(analysis->assessment->scratch, FacetSums, most + 1);
+
     for (size_t a = 0; a < count; a++)
-        EH_APPEND(analysis->arena, audit->facets, audit->facet_count,
-                  new_facet(analysis, 1ULL << a));
+        add_facet(analysis, 1ULL << a);
     for (size_t a = 0; a < count; a++)
         for (size_t b = a + 1; b < count; b++)
-            EH_APPEND(analysis->arena, audit->facets, audit->facet_count,
-                      new_facet(analysis, 1ULL << a | 1ULL << b));
+            add_facet(analysis, 1ULL << a | 1ULL << b);
     if (count > 2)
-        EH_APPEND(analysis->arena, audit->facets, audit->facet_count,
-                  new_facet(analysis, (1ULL << count) - 1));
+        add_facet(analysis, (1ULL << count) - 1);
+    add_facet(analysis, 0);
 }
 
 typedef struct FacetWork {
     const Analysis *analysis;
-    Arena **arenas; /* one per facet, as each may be on its own thread */
-    void (*step)(const Analysis *, Arena *, Facet *);
+    void (*step)(const Analysis *, FacetSums *);
 } FacetWork;
 
 static void work_on_facets(void *context, Arena *scratch, size_t from, size_t to) {
     const FacetWork *work = context;
-    Audit *audit = work->analysis->audit;
     (void)scratch;
     for (size_t f = from; f < to; f++)
-        work->step(work->analysis, work->arenas[f],
-                   f < audit->facet_count ? &audit->facets[f] : &audit->whole);
+        work->step(work->analysis, &work->analysis->assessment->facets[f]);
 }
 
-static void for_each_facet(const Analysis *analysis,
-                           void (*step)(const Analysis *, Arena *, Facet *)) {
+static void for_each_facet(const Analysis *analysis, void (*step)(const Analysis *, FacetSums *)) {
     size_t count = analysis->audit->facet_count + 1;
-    FacetWork work = {analysis, EH_NEW(analysis->arena, Arena *, count), step};
-    for (size_t f = 0; f < count; f++)
-        work.arenas[f] = eh_arena(analysis->arena);
-    eh_parallel_for(analysis->audit->settings->machine, count,
-                    count * analysis->cell_count < PARALLEL_WORK ? count : 1, work_on_facets,
-                    &work);
+    size_t per_task = count * analysis->cell_count < PARALLEL_WORK ? count : 1;
+    eh_parallel_for(analysis->audit->settings->machine, count, per_task, work_on_facets,
+                    &(FacetWork){.analysis = analysis, .step = step});
+}
+
+static void index_columns(Analysis *analysis, Arena *scratch) {
+    const Census *census = analysis->census;
+    Ranking all_alike = eh_ranking(scratch, analysis->cell_count);
+    for (size_t d = 0; d < census->design->facet_count; d++) {
+        const Variable *variable = census->variables[d];
+        analysis->by_column[d] =
+            eh_refine(scratch, all_alike, census->cells.codes[d], variable->count + 1U);
+        analysis->is_unknown[d] = EH_NEW(scratch, bool, variable->count);
+        for (uint32_t id = 0; id < variable->count; id++)
+            analysis->is_unknown[d][id] =
+                id != variable->reference && eh_sounds_unknown(variable->categories[id].name);
+    }
 }
 
 Audit *eh_analyse(Arena *arena, Census *census, const Population *population, Dataset *dataset) {
     Audit *audit = new_audit(arena, census, dataset);
-    Analysis analysis = {arena, audit, census, population, .cell_count = census->cells.count};
+    Assessment *assessment = audit->assessment = EH_NEW(arena, Assessment, 1);
+    *assessment = (Assessment){.scratch = eh_arena(arena),
+                               .audit = audit,
+                               .census = census,
+                               .column_count = census->design->facet_count};
+    Analysis analysis = {.arena = arena,
+                         .audit = audit,
+                         .assessment = assessment,
+                         .census = census,
+                         .population = population,
+                         .cell_count = census->cells.count};
     add_empty_cells(&analysis, census);
+
     Arena *scratch = eh_arena(arena);
-    Ranking all_alike = eh_ranking(scratch, analysis.cell_count);
-    for (size_t d = 0; d < census->design->facet_count; d++)
-        analysis.by_column[d] =
-            eh_refine(scratch, all_alike, census->cells.codes[d], census->variables[d]->count + 1U);
+    index_columns(&analysis, scratch);
+    if (audit->strata.count)
+        analysis.strata = eh_strata(&analysis, scratch);
     const Coverage *coverage = eh_coverage(&analysis, scratch);
     list_facets(&analysis);
     for (size_t f = 0; f < audit->facet_count; f++)
-        eh_list_gaps(coverage, arena, &audit->facets[f]);
+        eh_list_gaps(coverage, arena, &assessment->facets[f]);
     for_each_facet(&analysis, eh_count_facet);
     eh_free(scratch);
+
     if (audit->has & (NEEDS_FLIP_TEST | NEEDS_CLARIFY_FLIP_TEST))
         eh_run_flip_test(&analysis, dataset);
     for_each_facet(&analysis, eh_measure_facet);
-    eh_write_notes(arena, audit);
-    eh_write_summary(arena, audit);
+    eh_take_notes(arena, assessment);
+    eh_summarise(arena, assessment);
     return audit;
 }

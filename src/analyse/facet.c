@@ -1,236 +1,319 @@
-/* One facet: its cells summed into groups, and the groups measured. */
+/* One facet: its cells summed into groups. */
 #include "analyse/analyse.h"
 
 #include "base/words.h"
 
-/* A cross past these is measured as a whole. A single column is refused only past the second. */
-static const double MOST_CROSS_GROUPS = 1e5, MOST_CLASS_ENTRIES = 4e6, MATRIX_CELLS_PER_ENTRY = 16;
+/* A cross past either limit is measured as a whole. A single column is refused past the second. */
+static const double MOST_CROSS_GROUPS = 1e5;
+static const double MOST_CLASS_ENTRIES = 4e6;
+static const double MATRIX_CELLS_PER_ENTRY = 16;
 
-static Buckets bucket_cells(const Analysis *analysis, Arena *scratch, const Facet *facet,
-                            size_t *count) {
-    const Census *census = analysis->census;
-    Ranking ranking = facet->columns.count ? analysis->by_column[facet->dimensions[0]]
-                                           : eh_ranking(scratch, analysis->cell_count);
-    for (size_t i = 1; i < facet->columns.count; i++) {
+Outcome eh_outcome_of(const Analysis *analysis, Decider decider, size_t cell) {
+    Role role = decider == BY_MODEL ? PREDICTION : LABEL;
+    const Variable *variable = eh_variable_of(analysis->census, role);
+    uint32_t category = eh_category_of(analysis->census, role, cell);
+    if (!variable || category == variable->count)
+        return UNRECORDED;
+
+    bool is_named = variable->categories[category].is_positive;
+    return is_named != analysis->audit->is_adverse ? FAVOURABLE : UNFAVOURABLE;
+}
+
+bool eh_cell_is_unknown(const Analysis *analysis, const FacetSums *facet, size_t cell) {
+    for (size_t i = 0; i < facet->facet->columns.count; i++) {
         size_t d = facet->dimensions[i];
+        if (analysis->is_unknown[d][analysis->census->cells.codes[d][cell]])
+            return true;
+    }
+    return false;
+}
+
+bool eh_cell_is_reference(const Analysis *analysis, const FacetSums *facet, size_t cell) {
+    const Census *census = analysis->census;
+    size_t width = facet->facet->columns.count;
+    for (size_t i = 0; i < width; i++) {
+        size_t d = facet->dimensions[i];
+        if (census->cells.codes[d][cell] != census->variables[d]->reference)
+            return false;
+    }
+    return width > 0;
+}
+
+static Ranking rank_cells(const Analysis *analysis, Arena *scratch, const FacetSums *sums) {
+    const Census *census = analysis->census;
+    size_t width = sums->facet->columns.count;
+    if (!width)
+        return eh_ranking(scratch, analysis->cell_count);
+
+    Ranking ranking = analysis->by_column[sums->dimensions[0]];
+    for (size_t i = 1; i < width; i++) {
+        size_t d = sums->dimensions[i];
         uint32_t *coarser = i > 1 ? ranking.ids : NULL;
         ranking =
             eh_refine(scratch, ranking, census->cells.codes[d], census->variables[d]->count + 1U);
         eh_free(coarser);
     }
-    *count = ranking.id_count;
-    return eh_buckets(scratch, ranking);
+    return ranking;
 }
 
-static void add_cell(const Analysis *analysis, Group *group, size_t cell) {
+static void add_to_classes(const Analysis *analysis, GroupSums *sums, size_t cell, Mass mass) {
     const Census *census = analysis->census;
+    ClassCounts *classes = sums->own.classes;
+    uint32_t label = eh_category_of(census, LABEL, cell);
+    uint32_t predicted = eh_category_of(census, PREDICTION, cell);
+
+    if (eh_outcome_of(analysis, BY_MODEL, cell) == UNRECORDED) {
+        eh_mass_add(&classes[label].unpredicted, &mass);
+        return;
+    }
+    if (!census->design->shares_classes) {
+        eh_mass_add(&classes[label].misses, &mass);
+        return;
+    }
+
+    if (predicted == label) {
+        eh_mass_add(&classes[label].hits, &mass);
+    } else {
+        eh_mass_add(&classes[label].misses, &mass);
+        eh_mass_add(&classes[predicted].false_alarms, &mass);
+    }
+    if (sums->group->confusion)
+        sums->group->confusion[label * analysis->audit->classes.count + predicted] += mass.weight;
+}
+
+static void add_cell(const Analysis *analysis, GroupSums *sums, size_t cell) {
+    const Census *census = analysis->census;
+    Group *group = sums->group;
     if (cell >= census->cells.count) {
         group->expected_share += analysis->expected[cell - census->cells.count];
         return;
     }
+
     Mass mass = eh_cell_mass(&census->cells, cell);
-    if (census->fates[cell] != USED) {
-        *(census->fates[cell] == NO_LABEL ? &group->no_label : &group->no_prediction) += mass.rows;
+    if (census->fates[cell] == NO_LABEL)
+        group->dropped.label += mass.rows;
+    if (census->fates[cell] == NO_PREDICTION)
+        group->dropped.prediction += mass.rows;
+    if (census->fates[cell] != USED)
         return;
-    }
-    group->rows += mass.rows;
-    eh_mass_add(&group->own.quarters[2 * eh_is_positive(census, LABEL, cell) +
-                                     eh_is_positive(census, PREDICTION, cell)],
-                &mass);
-    if (group->own.moments)
-        eh_moments_add(group->own.moments, &census->cells.moments[cell]);
-    ClassCounts *classes = group->own.classes;
-    if (!classes)
+
+    Outcome label = eh_outcome_of(analysis, BY_LABEL, cell);
+    Outcome prediction = eh_outcome_of(analysis, BY_MODEL, cell);
+    eh_mass_add(&sums->own.entries[EH_ENTRY(label, prediction)], &mass);
+    if (label == UNRECORDED)
         return;
-    uint32_t label = eh_category_of(census, LABEL, cell);
-    uint32_t predicted =
-        census->design->shares_classes ? eh_category_of(census, PREDICTION, cell) : EH_NONE;
-    eh_mass_add(predicted == label ? &classes[label].hits : &classes[label].misses, &mass);
-    if (predicted != label && predicted != EH_NONE)
-        eh_mass_add(&classes[predicted].false_alarms, &mass);
-    if (group->confusion)
-        group->confusion[label * analysis->audit->classes.count + predicted] += mass.weight;
+
+    if (sums->own.classes)
+        add_to_classes(analysis, sums, cell, mass);
+    if (sums->own.labelled)
+        eh_moments_add(sums->own.labelled, &census->cells.moments[cell]);
+    if (sums->own.paired && prediction != UNRECORDED)
+        eh_moments_add(sums->own.paired, &census->cells.moments[cell]);
 }
 
-static Group *new_group(const Analysis *analysis, Arena *arena, Facet *facet, size_t cell) {
+static Counts new_counts(const Analysis *analysis, Arena *arena) {
+    return eh_counts_new(arena, analysis->audit->classes.count,
+                         analysis->census->cells.has_moments);
+}
+
+/* Lists the group that a cell belongs to. */
+static GroupSums *new_group(const Analysis *analysis, FacetSums *sums, size_t cell) {
     const Census *census = analysis->census;
-    size_t width = facet->columns.count, classes = analysis->audit->classes.count;
+    Facet *facet = sums->facet;
+    size_t classes = analysis->audit->classes.count;
+
     Group *group = &facet->groups[facet->group_count++];
-    group->names = EH_NEW(arena, const char *, width);
-    group->own = eh_counts_new(arena, classes, census->cells.has_moments);
-    if (eh_audit_has(analysis->audit, NEEDS_MANY_CLASSES))
-        group->confusion = EH_NEW(arena, double, classes *classes);
-    bool is_reference = width > 0;
-    for (size_t i = 0; i < width; i++) {
-        const Variable *variable = census->variables[facet->dimensions[i]];
-        uint32_t category = census->cells.codes[facet->dimensions[i]][cell];
-        group->names[i] = variable->categories[category].name;
-        is_reference &= category == variable->reference;
+    group->names = EH_NEW(sums->results, const char *, facet->columns.count);
+    for (size_t i = 0; i < facet->columns.count; i++) {
+        size_t d = sums->dimensions[i];
+        uint32_t category = census->cells.codes[d][cell];
+        group->names[i] = census->variables[d]->categories[category].name;
+        if (facet->columns.count == 1)
+            group->dropped.weight = census->unweighted[d][category];
     }
-    if (is_reference)
+    group->is_unknown = eh_cell_is_unknown(analysis, sums, cell);
+    if (eh_audit_has(analysis->audit, NEEDS_MANY_CLASSES))
+        group->confusion = EH_NEW(sums->results, double, (classes * classes));
+
+    GroupSums *group_sums = &sums->groups[sums->group_count++];
+    *group_sums = (GroupSums){.group = group, .own = new_counts(analysis, sums->scratch)};
+    if (eh_cell_is_reference(analysis, sums, cell)) {
         facet->reference = group;
-    return group;
+        sums->reference = group_sums;
+    }
+    return group_sums;
 }
 
-static void decide_listing(const Analysis *analysis, Arena *arena, Facet *facet, double groups) {
+static void decide_listing(const Analysis *analysis, FacetSums *sums, double groups) {
     double classes = (double)analysis->audit->classes.count;
-    double matrix =
-        eh_audit_has(analysis->audit, NEEDS_MANY_CLASSES) ? classes / MATRIX_CELLS_PER_ENTRY : 0;
-    bool too_many_entries = groups * classes * fmax(1, matrix) > MOST_CLASS_ENTRIES;
-    if (facet->columns.count > 1)
-        facet->lists_groups &= groups <= MOST_CROSS_GROUPS && !too_many_entries;
-    else if (too_many_entries)
+    double entries = groups * classes;
+    if (eh_audit_has(analysis->audit, NEEDS_MANY_CLASSES))
+        entries *= fmax(1, classes / MATRIX_CELLS_PER_ENTRY);
+
+    Arena *arena = sums->scratch;
+    if (sums->facet->columns.count > 1)
+        sums->lists_groups &= groups <= MOST_CROSS_GROUPS && entries <= MOST_CLASS_ENTRIES;
+    else if (entries > MOST_CLASS_ENTRIES)
         eh_fail(EH_ERROR_USAGE,
                 "%s has %s and the label %s classes, which is too many to report; use "
                 "--bands, --label-cut or --collapse-label",
-                eh_facet_name(arena, facet), eh_say_amount(arena, groups, "group"),
+                eh_facet_name(arena, sums->facet), eh_say_amount(arena, groups, "group"),
                 eh_say_count(arena, classes));
 }
 
 /* The product of the columns' categories, less any column that another one determines. */
-static void count_possible(const Analysis *analysis, Arena *arena, Facet *facet) {
-    uint32_t dropped = 0;
-    facet->summary.possible = 1;
+static void count_possible(const Analysis *analysis, FacetSums *sums) {
+    Facet *facet = sums->facet;
+    uint32_t dropped = 0; /* a bit per column */
+    sums->summary.possible = 1;
     for (size_t i = facet->columns.count; i--;) {
-        size_t d = facet->dimensions[i];
+        size_t d = sums->dimensions[i];
         for (size_t other = 0; other < facet->columns.count; other++)
-            if (!(dropped >> facet->dimensions[other] & 1))
-                dropped |= analysis->determines[facet->dimensions[other]] & 1U << d;
+            if (!(dropped >> sums->dimensions[other] & 1))
+                dropped |= analysis->determines[sums->dimensions[other]] & 1U << d;
+
         if (dropped >> d & 1)
-            eh_strings_add(arena, &facet->dependent, facet->columns.items[i]);
+            eh_strings_add(sums->results, &facet->dependent, facet->columns.items[i]);
         else
-            facet->summary.possible *= analysis->census->variables[d]->possible;
+            sums->summary.possible *= analysis->census->variables[d]->possible;
     }
 }
 
-static void sum_facet(const Analysis *analysis, Facet *facet) {
+static void sum_facet(const Analysis *analysis, FacetSums *sums) {
     const Census *census = analysis->census;
     for (size_t cell = 0; cell < census->cells.count; cell++) {
         if (census->fates[cell] != USED)
             continue;
         Mass mass = eh_cell_mass(&census->cells, cell);
-        if (eh_cell_has_values(analysis, facet->dimensions, facet->columns.count, cell))
-            eh_mass_add(&facet->summary.mass, &mass);
+        if (eh_cell_has_values(analysis, sums->dimensions, sums->facet->columns.count, cell))
+            eh_mass_add(&sums->summary.mass, &mass);
         else
-            facet->missing += mass.rows;
+            sums->facet->missing += mass.rows;
     }
 }
 
-static void summarise_group(const Analysis *analysis, Facet *facet, const Group *group) {
-    FacetSummary *summary = &facet->summary;
-    double weight = eh_mass_of(&group->own, ALL_ROWS).weight;
+static void add_to_summary(const Audit *audit, FacetSummary *summary, const GroupSums *sums) {
+    double weight = eh_mass_of(&sums->own, ALL_ROWS).weight;
     eh_summary_add_share(summary, weight);
-    summary->population_distance += fabs(weight / summary->mass.weight - group->expected_share) / 2;
-    if (eh_audit_has(analysis->audit, NEEDS_PREDICTION) && eh_is_large(analysis->audit, group))
-        eh_summary_add_rates(summary, &group->own);
+    summary->population_distance +=
+        fabs(weight / summary->mass.weight - sums->group->expected_share) / 2;
+    if (!eh_audit_has(audit, NEEDS_PREDICTION))
+        return;
+
+    for (SpreadRate spread = 0; spread < SPREAD_RATES; spread++) {
+        Rate rate = eh_spread_rate(spread, audit->is_adverse);
+        if (eh_mass_of(&sums->own, rate.among).originals < audit->min_group)
+            continue;
+        double value = eh_rate_value(&sums->own, rate);
+        eh_range_add(&summary->rates[spread], value);
+        if (!sums->group->is_unknown)
+            eh_range_add(&summary->known_rates[spread], value);
+    }
 }
 
-/* Everyone else is the groups before plus those after: subtracting would lose precision. */
-static void count_the_rest(const Analysis *analysis, Arena *arena, Facet *facet) {
+/* For each group, the sum of the others; the last entry is the sum of all. It is the groups before
+ * plus those after, since subtracting would lose precision. */
+static Counts *sum_the_others(const Analysis *analysis, const FacetSums *sums, bool only_known) {
     size_t classes = analysis->audit->classes.count;
-    bool has_moments = analysis->census->cells.has_moments;
-    Counts before = eh_counts_new(arena, classes, has_moments),
-           after = eh_counts_new(arena, classes, has_moments);
-    for (Group *group = facet->groups; group < facet->groups + facet->group_count; group++) {
-        group->rest = eh_counts_new(arena, classes, has_moments);
-        eh_counts_add(&group->rest, &before, classes);
-        eh_counts_add(&before, &group->own, classes);
+    size_t count = sums->group_count;
+    Counts *others = EH_NEW(sums->scratch, Counts, count + 1);
+
+    Counts before = new_counts(analysis, sums->scratch);
+    for (size_t g = 0; g < count; g++) {
+        others[g] = new_counts(analysis, sums->scratch);
+        eh_counts_add(&others[g], &before, classes);
+        if (!(only_known && sums->groups[g].group->is_unknown))
+            eh_counts_add(&before, &sums->groups[g].own, classes);
     }
-    for (Group *group = facet->groups + facet->group_count; group-- > facet->groups;) {
-        eh_counts_add(&group->rest, &after, classes);
-        eh_counts_add(&after, &group->own, classes);
+    others[count] = before;
+
+    Counts after = new_counts(analysis, sums->scratch);
+    for (size_t g = count; g--;) {
+        eh_counts_add(&others[g], &after, classes);
+        if (!(only_known && sums->groups[g].group->is_unknown))
+            eh_counts_add(&after, &sums->groups[g].own, classes);
     }
+    return others;
 }
 
-/* A cross uses the reference even if no row has that combination; comparisons are then undefined.
+/* A cross uses the reference even if no row has that combination. Comparisons are then undefined.
  */
-static void supply_empty_reference(const Analysis *analysis, Arena *arena, Facet *facet) {
-    Group *empty = EH_NEW(arena, Group, 1);
-    empty->names = EH_NEW(arena, const char *, facet->columns.count);
-    empty->own =
-        eh_counts_new(arena, analysis->audit->classes.count, analysis->census->cells.has_moments);
-    for (size_t i = 0; i < facet->columns.count; i++) {
-        const Variable *variable = analysis->census->variables[facet->dimensions[i]];
-        if (variable->reference == EH_NONE)
-            return;
-        empty->names[i] = variable->categories[variable->reference].name;
-        facet->reference = i + 1 == facet->columns.count ? empty : NULL;
-    }
+static const GroupSums *empty_reference(const Analysis *analysis, const FacetSums *sums) {
+    size_t width = sums->facet->columns.count;
+    for (size_t i = 0; i < width; i++)
+        if (analysis->census->variables[sums->dimensions[i]]->reference == EH_NONE)
+            return NULL;
+    if (!width)
+        return NULL;
+
+    GroupSums *empty = EH_NEW(sums->scratch, GroupSums, 1);
+    empty->own = new_counts(analysis, sums->scratch);
+    return empty;
 }
 
-void eh_count_facet(const Analysis *analysis, Arena *arena, Facet *facet) {
-    Arena *scratch = eh_arena(arena);
-    size_t count;
-    Buckets buckets = bucket_cells(analysis, scratch, facet, &count);
-    decide_listing(analysis, scratch, facet, (double)count);
-    count_possible(analysis, arena, facet);
-    sum_facet(analysis, facet);
-    facet->groups = EH_NEW(arena, Group, facet->lists_groups ? count : 0);
-    bool conditions =
-        facet->lists_groups && facet->columns.count && eh_audit_has(analysis->audit, NEEDS_STRATA);
-    Strata *strata = conditions ? eh_strata(analysis, scratch, facet) : NULL;
-    for (size_t id = 0; id < count; id++) {
-        const uint32_t *cells = buckets.members + buckets.starts[id];
-        size_t size = buckets.starts[id + 1] - buckets.starts[id];
-        if (!eh_cell_has_values(analysis, facet->dimensions, facet->columns.count, *cells))
-            continue;
-        Group *group =
-            facet->lists_groups ? new_group(analysis, arena, facet, *cells) : &(Group){0};
-        for (size_t i = 0; i < size; i++)
-            add_cell(analysis, group, cells[i]);
-        if (strata)
-            eh_strata_condition(strata, cells, size, group->strata);
-        summarise_group(analysis, facet, group);
+static void set_yardsticks(const Analysis *analysis, FacetSums *sums) {
+    if (!sums->reference)
+        sums->reference = empty_reference(analysis, sums);
+    if (sums->reference) {
+        for (size_t g = 0; g < sums->group_count; g++)
+            sums->groups[g].rest = sums->groups[g].known_rest = &sums->reference->own;
+        sums->ungrouped.rest = sums->ungrouped.known_rest = &sums->reference->own;
+        return;
     }
-    if (!facet->reference)
-        supply_empty_reference(analysis, arena, facet);
-    if (!facet->reference)
-        count_the_rest(analysis, arena, facet);
+
+    bool has_unknown = false;
+    for (size_t g = 0; g < sums->group_count; g++)
+        has_unknown |= sums->groups[g].group->is_unknown;
+    const Counts *others = sum_the_others(analysis, sums, false);
+    const Counts *known = has_unknown ? sum_the_others(analysis, sums, true) : others;
+    for (size_t g = 0; g < sums->group_count; g++) {
+        sums->groups[g].rest = &others[g];
+        sums->groups[g].known_rest = &known[g];
+    }
+    sums->ungrouped.rest = sums->ungrouped.known_rest = &known[sums->group_count];
+}
+
+/* Sums the cells that have the same values in the facet, or that lack the same ones. */
+static void count_group(const Analysis *analysis, FacetSums *sums, Stratifier *stratifier,
+                        const uint32_t *cells, size_t count) {
+    size_t width = sums->facet->columns.count;
+    if (!eh_cell_has_values(analysis, sums->dimensions, width, cells[0])) {
+        for (size_t i = 0; width == 1 && i < count; i++)
+            add_cell(analysis, &sums->ungrouped, cells[i]);
+        return;
+    }
+
+    Group unlisted = {.is_unknown = eh_cell_is_unknown(analysis, sums, cells[0])};
+    GroupSums unlisted_sums = {.group = &unlisted};
+    GroupSums *group = sums->lists_groups ? new_group(analysis, sums, cells[0]) : &unlisted_sums;
+    for (size_t i = 0; i < count; i++)
+        add_cell(analysis, group, cells[i]);
+    if (stratifier)
+        eh_stratify(stratifier, group, cells, count);
+    add_to_summary(analysis->audit, &sums->summary, group);
+}
+
+void eh_count_facet(const Analysis *analysis, FacetSums *sums) {
+    Arena *scratch = eh_arena(sums->scratch);
+    Ranking ranking = rank_cells(analysis, scratch, sums);
+    Buckets buckets = eh_buckets(scratch, ranking);
+    decide_listing(analysis, sums, (double)ranking.id_count);
+    count_possible(analysis, sums);
+    sum_facet(analysis, sums);
+
+    size_t room = sums->lists_groups ? ranking.id_count : 0;
+    sums->facet->groups = EH_NEW(sums->results, Group, room);
+    sums->groups = EH_NEW(sums->scratch, GroupSums, room);
+    sums->ungrouped = (GroupSums){.group = EH_NEW(sums->scratch, Group, 1),
+                                  .own = new_counts(analysis, sums->scratch)};
+    Stratifier *stratifier = NULL;
+    if (analysis->strata && sums->lists_groups && sums->facet->columns.count)
+        stratifier = eh_stratifier(analysis, scratch, sums);
+
+    for (size_t id = 0; id < ranking.id_count; id++)
+        count_group(analysis, sums, stratifier, buckets.members + buckets.starts[id],
+                    buckets.starts[id + 1] - buckets.starts[id]);
+    set_yardsticks(analysis, sums);
+    sums->facet->summary = sums->summary;
     eh_free(scratch);
-}
-
-/* The group with the highest rate, among the large ones if there are any. */
-static const Group *find_best(const Audit *audit, const Facet *facet, unsigned favoured,
-                              size_t class_index) {
-    const Group *best = NULL;
-    double best_rate = 0;
-    bool best_is_large = false;
-    for (const Group *group = facet->groups; group < facet->groups + facet->group_count; group++) {
-        Counts counts = eh_counts_for(&group->own, class_index);
-        double rate = eh_rate_value(&counts, (Rate){favoured, ALL_ROWS});
-        bool is_large = eh_is_large(audit, group);
-        if (isnan(rate) || is_large < best_is_large)
-            continue;
-        if (!best || is_large > best_is_large || rate > best_rate ||
-            (rate == best_rate && group->rows > best->rows))
-            best = group, best_rate = rate, best_is_large = is_large;
-    }
-    return facet->reference ? facet->reference : best;
-}
-
-static void evaluate_all(const Audit *audit, const Facet *facet, const Group *group,
-                         size_t class_index, MeasureSet set, Value *values) {
-    for (size_t i = 0; i < set.count; i++)
-        values[i] = eh_evaluate(audit, facet, group, class_index, set.items[i], NULL, EH_Z95);
-}
-
-void eh_measure_facet(const Analysis *analysis, Arena *arena, Facet *facet) {
-    const Audit *audit = analysis->audit;
-    size_t per_class = facet->class_measures.count, classes = per_class ? audit->classes.count : 0;
-    facet->best = EH_NEW(arena, const Group *, 2 + audit->classes.count);
-    facet->best[eh_best_group(0, EH_NO_CLASS)] = find_best(audit, facet, POSITIVES, EH_NO_CLASS);
-    facet->best[eh_best_group(1, EH_NO_CLASS)] =
-        find_best(audit, facet, PREDICTED_POSITIVES, EH_NO_CLASS);
-    for (size_t k = 0; k < audit->classes.count; k++)
-        facet->best[eh_best_group(0, k)] = find_best(audit, facet, POSITIVES, k);
-    facet->values = EH_NEW(arena, Value, facet->measures.count);
-    evaluate_all(audit, facet, NULL, EH_NO_CLASS, facet->measures, facet->values);
-    for (Group *group = facet->groups; group < facet->groups + facet->group_count; group++) {
-        group->values = EH_NEW(arena, Value, facet->group_measures.count + classes * per_class);
-        group->class_values = group->values + facet->group_measures.count;
-        evaluate_all(audit, facet, group, EH_NO_CLASS, facet->group_measures, group->values);
-        for (size_t k = 0; k < classes; k++)
-            evaluate_all(audit, facet, group, k, facet->class_measures,
-                         group->class_values + k * per_class);
-    }
 }

@@ -8,6 +8,7 @@
 enum { NEIGHBOURS = 5, FEW_ROWS = 10, MOST_GROUPS = 1000 };
 
 typedef struct FlipTest {
+    const Analysis *analysis;
     const Census *census;
     const Table *table;
     bool as_clarify;
@@ -15,31 +16,33 @@ typedef struct FlipTest {
     size_t axis_count;
 } FlipTest;
 
+static bool is_favoured(const FlipTest *test, uint32_t row) {
+    return eh_outcome_of(test->analysis, BY_MODEL, test->table->cells[row]) == FAVOURABLE;
+}
+
 static double count_flips(const FlipTest *test, Arena *scratch, Rows own, Rows rest) {
     if (!own.count || !rest.count || !test->axis_count)
         return NAN;
     size_t k = rest.count < FEW_ROWS + (size_t)test->as_clarify ? 1 : NEIGHBOURS;
-    const uint32_t *cells = test->table->cells;
     const uint32_t *nearest = eh_nearest(scratch, test->census->design->settings->machine,
                                          test->axes, test->axis_count, rest, own, k);
     double flips = 0;
     for (size_t i = 0; i < own.count; i++) {
         size_t favoured = 0;
         for (size_t j = 0; j < k; j++)
-            favoured += eh_is_positive(test->census, PREDICTION, cells[nearest[i * k + j]]);
-        int flip =
-            (2 * favoured > k) - eh_is_positive(test->census, PREDICTION, cells[own.items[i]]);
+            favoured += is_favoured(test, nearest[i * k + j]);
+        int flip = (2 * favoured > k) - is_favoured(test, own.items[i]);
         flips += flip * (test->table->weights ? test->table->weights[own.items[i]] : 1);
     }
     return flips;
 }
 
-/* The rows that the audit uses and that have a value in dimension `d`. */
+/* The rows that have a prediction, and a value in dimension `d`. */
 static Rows rows_of_facet(const FlipTest *test, Arena *arena, size_t d) {
     Rows rows = {EH_NEW(arena, uint32_t, test->table->rows), 0};
     for (uint32_t row = 0; row < test->table->rows; row++) {
         uint32_t cell = test->table->cells[row];
-        if (cell != EH_NONE &&
+        if (cell != EH_NONE && eh_outcome_of(test->analysis, BY_MODEL, cell) != UNRECORDED &&
             test->census->cells.codes[d][cell] < test->census->variables[d]->count)
             rows.items[rows.count++] = row;
     }
@@ -52,8 +55,9 @@ static void choose_axes(FlipTest *test, Dataset *dataset, size_t facet_column, R
     for (size_t f = 0; f < test->table->feature_count; f++) {
         const Feature *feature = &test->table->features[f];
         size_t column = feature->profile->column;
-        if (column == facet_column || column == design->dimensions[design->at[LABEL]].column ||
-            eh_is_kept(dataset, feature))
+        bool is_label =
+            eh_has_role(design, LABEL) && column == design->dimensions[design->at[LABEL]].column;
+        if (column == facet_column || is_label || eh_is_kept(dataset, feature))
             continue;
         Axis *axis = &test->axes[test->axis_count++];
         *axis = (Axis){feature->values, feature->is_category, 0, 0};
@@ -62,7 +66,7 @@ static void choose_axes(FlipTest *test, Dataset *dataset, size_t facet_column, R
     }
 }
 
-static void test_facet(FlipTest *test, Arena *arena, Dataset *dataset, Facet *facet) {
+static void test_facet(FlipTest *test, Arena *arena, Dataset *dataset, FacetSums *facet) {
     size_t d = facet->dimensions[0];
     const Variable *variable = test->census->variables[d];
     if (variable->count > MOST_GROUPS)
@@ -83,7 +87,11 @@ static void test_facet(FlipTest *test, Arena *arena, Dataset *dataset, Facet *fa
             else if (variable->reference == EH_NONE || found == variable->reference)
                 rest.items[rest.count++] = all.items[i];
         }
-        facet->groups[category].flips[test->as_clarify] = count_flips(test, scratch, own, rest);
+        GroupSums *group = &facet->groups[category];
+        if (test->as_clarify)
+            group->clarify_flips = count_flips(test, scratch, own, rest);
+        else
+            group->flips = count_flips(test, scratch, own, rest);
         eh_free(scratch);
     }
 }
@@ -97,10 +105,13 @@ static void run(const Analysis *analysis, Dataset *dataset, Profile *profile, Ar
             profile->columns[c].kind = KIND_DECIMAL;
     Table *table = eh_table_plan(arena, profile, design);
     eh_table_load(arena, table, dataset, analysis->census);
-    FlipTest test = {analysis->census, table, as_clarify, EH_NEW(arena, Axis, table->feature_count),
-                     0};
+    FlipTest test = {.analysis = analysis,
+                     .census = analysis->census,
+                     .table = table,
+                     .as_clarify = as_clarify,
+                     .axes = EH_NEW(arena, Axis, table->feature_count)};
     for (size_t f = 0; f < design->facet_count; f++)
-        test_facet(&test, arena, dataset, &analysis->audit->facets[f]);
+        test_facet(&test, arena, dataset, &analysis->assessment->facets[f]);
 }
 
 void eh_run_flip_test(const Analysis *analysis, Dataset *dataset) {

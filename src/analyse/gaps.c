@@ -246,14 +246,15 @@ static void take_gaps(const Coverage *coverage, Arena *arena, Facet *facet, cons
     }
 }
 
-void eh_list_gaps(const Coverage *coverage, Arena *arena, Facet *facet) {
+void eh_list_gaps(const Coverage *coverage, Arena *arena, const FacetSums *sums) {
+    Facet *facet = sums->facet;
     size_t width = facet->columns.count;
     for (size_t i = 0; i < width; i++)
-        take_gaps(coverage, arena, facet, &coverage->singles[facet->dimensions[i]]);
+        take_gaps(coverage, arena, facet, &coverage->singles[sums->dimensions[i]]);
     for (size_t i = 0; i < width; i++)
         for (size_t j = i + 1; j < width; j++)
             take_gaps(coverage, arena, facet,
-                      pair_of(coverage, facet->dimensions[i], facet->dimensions[j]));
+                      pair_of(coverage, sums->dimensions[i], sums->dimensions[j]));
     for (size_t i = 0; width > 2 && i < coverage->triple_count; i++) /* it is the cross of all */
         take_gaps(coverage, arena, facet, &coverage->triples[i]);
 }

@@ -1,107 +1,290 @@
-/* Conditional demographic disparity. A group is set against a base: its whole facet, or the
- * reference group, to which it is then added. Only the strata where it has rows are visited. */
+/* Comparisons within strata. A group is set against a base: its whole facet, or the reference
+ * group. Only the strata where the group has rows are visited. */
 #include "analyse/analyse.h"
 
-typedef struct Outcomes {
-    double weight[2][2]; /* of labels, then of predictions: negative, positive */
-    double rows;
-} Outcomes;
+enum { MOST_LISTED_STRATA = 20 };
 
 struct Strata {
-    const Analysis *analysis;
-    bool has_reference;
-    int kinds;
-    Outcomes *base, *own; /* per stratum */
-    uint32_t *visited;
-    Conditional of_none[2]; /* for a group without rows */
+    const uint32_t *of_cell; /* a missing value makes a stratum too */
+    size_t count;
+    size_t listed_count;
+    uint32_t listed[MOST_LISTED_STRATA]; /* the largest, in order */
+    const char **names[MOST_LISTED_STRATA];
 };
 
-static void add_outcome(const Census *census, Outcomes *outcomes, size_t cell) {
-    Mass mass = eh_cell_mass(&census->cells, cell);
-    outcomes->weight[0][eh_is_positive(census, LABEL, cell)] += mass.weight;
-    outcomes->weight[1][eh_is_positive(census, PREDICTION, cell)] += mass.weight;
-    outcomes->rows += mass.rows;
+/* The rows of one stratum, by one decider's outcome. */
+typedef struct Split {
+    Mass of[UNRECORDED];
+} Split;
+
+struct Stratifier {
+    const Analysis *analysis;
+    const FacetSums *facet;
+    bool has_reference;
+    /* Per decider, per stratum; NULL for a decider that the audit lacks. */
+    Split *base[DECIDER_COUNT], *own[DECIDER_COUNT];
+    Split *known[DECIDER_COUNT];           /* the base without groups such as Unknown */
+    StratifiedSums of_none[DECIDER_COUNT]; /* for a group without rows */
+    bool *is_visited;
+    uint32_t *visited;
+};
+
+static int order_ids(const void *a, const void *b) {
+    return EH_ORDER(*(const uint32_t *)a, *(const uint32_t *)b);
 }
 
-/* Adds a stratum's size to the sums of its kind, or with a sign of -1 takes it away. */
-static void add_stratum(Conditional *to, const double both[2], double rows, double sign) {
-    if (both[0] > 0 && both[1] > 0) {
-        to->weight += sign * (both[0] + both[1]);
-        to->two_sided_strata += sign;
-    } else if (rows > 0) {
-        to->one_sided_weight += sign * (both[0] + both[1]);
-        to->one_sided_strata += sign;
-        to->one_sided_rows += sign * rows;
+/* Keeps the strata with the most rows, and of equal ones the first. */
+static void choose_listed(Strata *strata, const double *rows) {
+    for (uint32_t id = 0; id < strata->count; id++) {
+        size_t at = strata->listed_count;
+        while (at && rows[strata->listed[at - 1]] < rows[id])
+            at--;
+        if (at == MOST_LISTED_STRATA || rows[id] <= 0)
+            continue;
+
+        if (strata->listed_count < MOST_LISTED_STRATA)
+            strata->listed_count++;
+        memmove(&strata->listed[at + 1], &strata->listed[at],
+                (strata->listed_count - 1 - at) * sizeof *strata->listed);
+        strata->listed[at] = id;
     }
+    EH_SORT(strata->listed, strata->listed_count, order_ids);
 }
 
-static bool is_in_base(const Analysis *analysis, const Facet *facet, bool has_reference,
-                       size_t cell) {
+static const char **names_of(const Analysis *analysis, size_t cell) {
     const Census *census = analysis->census;
-    for (size_t i = 0; has_reference && i < facet->columns.count; i++)
-        if (census->cells.codes[facet->dimensions[i]][cell] !=
-            census->variables[facet->dimensions[i]]->reference)
-            return false;
-    return eh_cell_is_used(analysis, cell) &&
-           eh_cell_has_values(analysis, facet->dimensions, facet->columns.count, cell);
+    size_t width = analysis->audit->strata.count;
+    const char **names = EH_NEW(analysis->arena, const char *, width);
+    for (size_t i = 0; i < width; i++) {
+        size_t d = census->design->facet_count + i;
+        const Variable *variable = census->variables[d];
+        uint32_t category = census->cells.codes[d][cell];
+        names[i] = category < variable->count ? variable->categories[category].name : "";
+    }
+    return names;
 }
 
-Strata *eh_strata(const Analysis *analysis, Arena *arena, const Facet *facet) {
+Strata *eh_strata(const Analysis *analysis, Arena *arena) {
     const Census *census = analysis->census;
-    size_t count = eh_variable_of(census, STRATUM)->count + 1U; /* a missing stratum is one too */
+    size_t first = census->design->facet_count;
+    Ranking ranking = {.ids = census->cells.codes[first],
+                       .cell_count = census->cells.count,
+                       .id_count = census->variables[first]->count + 1U};
+    for (size_t d = first + 1; d < first + analysis->audit->strata.count; d++)
+        ranking =
+            eh_refine(arena, ranking, census->cells.codes[d], census->variables[d]->count + 1U);
+
+    double *rows = EH_NEW(arena, double, ranking.id_count);
+    uint32_t *examples = EH_NEW(arena, uint32_t, ranking.id_count);
+    for (uint32_t cell = 0; cell < census->cells.count; cell++) {
+        if (eh_cell_is_used(analysis, cell))
+            rows[ranking.ids[cell]] += eh_cell_mass(&census->cells, cell).rows;
+        examples[ranking.ids[cell]] = cell;
+    }
+
     Strata *strata = EH_NEW(arena, Strata, 1);
-    *strata = (Strata){analysis,
-                       true,
-                       1 + eh_has_role(census->design, PREDICTION),
-                       EH_NEW(arena, Outcomes, count),
-                       EH_NEW(arena, Outcomes, count),
-                       EH_NEW(arena, uint32_t, count)};
-    for (size_t i = 0; i < facet->columns.count; i++)
-        strata->has_reference &= census->variables[facet->dimensions[i]]->reference != EH_NONE;
-    for (size_t cell = 0; cell < census->cells.count; cell++)
-        if (is_in_base(analysis, facet, strata->has_reference, cell))
-            add_outcome(census, &strata->base[eh_category_of(census, STRATUM, cell)], cell);
-    for (const Outcomes *base = strata->base; base < strata->base + count; base++)
-        for (int kind = 0; kind < strata->kinds; kind++)
-            add_stratum(&strata->of_none[kind], base->weight[kind], base->rows, 1);
+    *strata = (Strata){.of_cell = ranking.ids, .count = ranking.id_count};
+    choose_listed(strata, rows);
+    for (size_t i = 0; i < strata->listed_count; i++)
+        strata->names[i] = names_of(analysis, examples[strata->listed[i]]);
     return strata;
 }
 
-static void visit(const Strata *strata, const Outcomes *own, const Outcomes *base, int kind,
-                  Conditional *to) {
-    double both[2] = {base->weight[kind][0], base->weight[kind][1]}, shares[2];
-    if (strata->has_reference) {
-        add_stratum(to, both, base->rows, -1);
-        both[0] += own->weight[kind][0];
-        both[1] += own->weight[kind][1];
-        add_stratum(to, both, base->rows + own->rows, 1);
+static void add_cell(const Analysis *analysis, Split *const splits[DECIDER_COUNT], size_t cell) {
+    Mass mass = eh_cell_mass(&analysis->census->cells, cell);
+    uint32_t stratum = analysis->strata->of_cell[cell];
+    for (Decider decider = 0; decider < DECIDER_COUNT; decider++) {
+        Outcome outcome = splits[decider] ? eh_outcome_of(analysis, decider, cell) : UNRECORDED;
+        if (outcome != UNRECORDED)
+            eh_mass_add(&splits[decider][stratum].of[outcome], &mass);
     }
-    for (int positive = 0; positive < 2; positive++)
-        shares[positive] = both[positive] > 0 ? own->weight[kind][positive] / both[positive] : 0;
-    *(both[0] > 0 && both[1] > 0 ? &to->sum : &to->one_sided_sum) +=
-        (both[0] + both[1]) * (shares[0] - shares[1]);
-    if (both[0] + both[1] > 0)
-        to->excess += both[0] * both[1] / (both[0] + both[1]) * (shares[1] - shares[0]);
 }
 
-void eh_strata_condition(Strata *strata, const uint32_t *cells, size_t count,
-                         Conditional conditional[2]) {
-    const Census *census = strata->analysis->census;
+static Mass both_outcomes(const Split *split) {
+    Mass mass = split->of[UNFAVOURABLE];
+    eh_mass_add(&mass, &split->of[FAVOURABLE]);
+    return mass;
+}
+
+static bool is_two_sided(const Split *split) {
+    return split->of[UNFAVOURABLE].weight > 0 && split->of[FAVOURABLE].weight > 0;
+}
+
+/* Adds a stratum's size to the sums of its kind, or with a sign of -1 takes it away. */
+static void add_size(StratifiedSums *sums, const Split *split, double sign) {
+    Mass mass = both_outcomes(split);
+    if (is_two_sided(split)) {
+        sums->weight += sign * mass.weight;
+        sums->two_sided_strata += sign;
+    } else if (mass.rows > 0) {
+        sums->one_sided_weight += sign * mass.weight;
+        sums->one_sided_strata += sign;
+        sums->one_sided_rows += sign * mass.rows;
+    }
+}
+
+static bool has_unknown_values(const Analysis *analysis, const FacetSums *facet) {
+    for (size_t i = 0; i < facet->facet->columns.count; i++) {
+        size_t d = facet->dimensions[i];
+        for (uint32_t category = 0; category < analysis->census->variables[d]->count; category++)
+            if (analysis->is_unknown[d][category])
+                return true;
+    }
+    return false;
+}
+
+static void sum_base(Stratifier *stratifier, bool separates_known) {
+    const Analysis *analysis = stratifier->analysis;
+    const FacetSums *facet = stratifier->facet;
+    for (size_t cell = 0; cell < analysis->census->cells.count; cell++) {
+        if (!eh_cell_is_used(analysis, cell) ||
+            !eh_cell_has_values(analysis, facet->dimensions, facet->facet->columns.count, cell) ||
+            (stratifier->has_reference && !eh_cell_is_reference(analysis, facet, cell)))
+            continue;
+        add_cell(analysis, stratifier->base, cell);
+        if (separates_known && !eh_cell_is_unknown(analysis, facet, cell))
+            add_cell(analysis, stratifier->known, cell);
+    }
+
+    for (Decider decider = 0; decider < DECIDER_COUNT; decider++)
+        for (size_t id = 0; stratifier->base[decider] && id < analysis->strata->count; id++)
+            add_size(&stratifier->of_none[decider], &stratifier->base[decider][id], 1);
+}
+
+Stratifier *eh_stratifier(const Analysis *analysis, Arena *arena, const FacetSums *facet) {
+    size_t count = analysis->strata->count;
+    Stratifier *stratifier = EH_NEW(arena, Stratifier, 1);
+    *stratifier = (Stratifier){.analysis = analysis,
+                               .facet = facet,
+                               .has_reference = true,
+                               .is_visited = EH_NEW(arena, bool, count),
+                               .visited = EH_NEW(arena, uint32_t, count)};
+    for (size_t i = 0; i < facet->facet->columns.count; i++)
+        if (analysis->census->variables[facet->dimensions[i]]->reference == EH_NONE)
+            stratifier->has_reference = false;
+
+    bool separates_known = !stratifier->has_reference && has_unknown_values(analysis, facet);
+    for (Decider decider = 0; decider < DECIDER_COUNT; decider++) {
+        if (!eh_audit_has(analysis->audit, decider == BY_MODEL ? NEEDS_PREDICTION : NEEDS_CLASSES))
+            continue;
+        stratifier->base[decider] = EH_NEW(arena, Split, count);
+        stratifier->own[decider] = EH_NEW(arena, Split, count);
+        stratifier->known[decider] =
+            separates_known ? EH_NEW(arena, Split, count) : stratifier->base[decider];
+    }
+    sum_base(stratifier, separates_known);
+    return stratifier;
+}
+
+static double share_of(const Split *own, const Split *all, Outcome outcome) {
+    return all->of[outcome].weight > 0 ? own->of[outcome].weight / all->of[outcome].weight : 0;
+}
+
+/* With a reference, the stratum consists of its rows and the group's. */
+static void add_disparity(const Stratifier *stratifier, StratifiedSums *sums, const Split *own,
+                          Split all) {
+    if (stratifier->has_reference) {
+        add_size(sums, &all, -1);
+        eh_mass_add(&all.of[UNFAVOURABLE], &own->of[UNFAVOURABLE]);
+        eh_mass_add(&all.of[FAVOURABLE], &own->of[FAVOURABLE]);
+        add_size(sums, &all, 1);
+    }
+
+    double disparity = share_of(own, &all, UNFAVOURABLE) - share_of(own, &all, FAVOURABLE);
+    if (is_two_sided(&all))
+        sums->disparity += both_outcomes(&all).weight * disparity;
+    else
+        sums->one_sided_disparity += both_outcomes(&all).weight * disparity;
+}
+
+static Proportion favourable_share(const Split *side, const Split *other) {
+    Split pool = *side;
+    eh_mass_add(&pool.of[FAVOURABLE], &other->of[FAVOURABLE]);
+    eh_mass_add(&pool.of[UNFAVOURABLE], &other->of[UNFAVOURABLE]);
+    return eh_cautious_proportion_of(side->of[FAVOURABLE], side->of[UNFAVOURABLE],
+                                     pool.of[FAVOURABLE], pool.of[UNFAVOURABLE]);
+}
+
+static void add_ratio(StratifiedSums *sums, const Split *own, const Split *other) {
+    Mass own_mass = both_outcomes(own);
+    Mass other_mass = both_outcomes(other);
+    if (own_mass.evidence <= 0 || other_mass.evidence <= 0)
+        return;
+
+    double weight = own_mass.weight * other_mass.weight / (own_mass.weight + other_mass.weight);
+    eh_mantel_haenszel_add(&sums->ratio, favourable_share(own, other), favourable_share(other, own),
+                           weight);
+    sums->shared_rows += own_mass.originals;
+    sums->shared_other_rows += other_mass.originals;
+}
+
+/* The rows of a stratum that the group's rate is set against. */
+static Split others_in(const Stratifier *stratifier, const Group *group, Decider decider,
+                       uint32_t stratum) {
+    Split other = stratifier->known[decider][stratum];
+    if (stratifier->has_reference || group->is_unknown)
+        return other;
+
+    const Split *own = &stratifier->own[decider][stratum];
+    other.of[UNFAVOURABLE] = eh_mass_without(other.of[UNFAVOURABLE], own->of[UNFAVOURABLE]);
+    other.of[FAVOURABLE] = eh_mass_without(other.of[FAVOURABLE], own->of[FAVOURABLE]);
+    return other;
+}
+
+static void list_strata(const Stratifier *stratifier, Group *group) {
+    const Strata *strata = stratifier->analysis->strata;
+    Outcome named = stratifier->analysis->audit->is_adverse ? UNFAVOURABLE : FAVOURABLE;
+    for (size_t i = 0; i < strata->listed_count; i++) {
+        uint32_t id = strata->listed[i];
+        if (!stratifier->is_visited[id])
+            continue;
+
+        Stratum stratum = {.names = strata->names[i], .rate = {NAN, NAN}, .other_rate = {NAN, NAN}};
+        for (Decider decider = 0; decider < DECIDER_COUNT; decider++) {
+            if (!stratifier->own[decider])
+                continue;
+            const Split *own = &stratifier->own[decider][id];
+            Split other = others_in(stratifier, group, decider, id);
+            stratum.rows[decider] = both_outcomes(own).rows;
+            stratum.rate[decider] = own->of[named].weight / both_outcomes(own).weight;
+            stratum.other_rows[decider] = both_outcomes(&other).rows;
+            stratum.other_rate[decider] = other.of[named].weight / both_outcomes(&other).weight;
+        }
+        EH_APPEND(stratifier->facet->results, group->strata, group->stratum_count, stratum);
+    }
+}
+
+void eh_stratify(Stratifier *stratifier, GroupSums *sums, const uint32_t *cells, size_t count) {
+    const Analysis *analysis = stratifier->analysis;
+    if (sums == stratifier->facet->reference)
+        return;
+
     size_t visited = 0;
     for (size_t i = 0; i < count; i++) {
-        if (!eh_cell_is_used(strata->analysis, cells[i]))
+        if (!eh_cell_is_used(analysis, cells[i]))
             continue;
-        uint32_t stratum = eh_category_of(census, STRATUM, cells[i]);
-        if (strata->own[stratum].rows <= 0)
-            strata->visited[visited++] = stratum;
-        add_outcome(census, &strata->own[stratum], cells[i]);
+        uint32_t stratum = analysis->strata->of_cell[cells[i]];
+        if (!stratifier->is_visited[stratum])
+            stratifier->visited[visited++] = stratum;
+        stratifier->is_visited[stratum] = true;
+        add_cell(analysis, stratifier->own, cells[i]);
     }
-    memcpy(conditional, strata->of_none, sizeof strata->of_none);
-    for (const uint32_t *stratum = strata->visited; stratum < strata->visited + visited;
-         stratum++) {
-        for (int kind = 0; kind < strata->kinds; kind++)
-            visit(strata, &strata->own[*stratum], &strata->base[*stratum], kind,
-                  &conditional[kind]);
-        strata->own[*stratum] = (Outcomes){0};
+    if (stratifier->facet->facet->columns.count == 1)
+        list_strata(stratifier, sums->group);
+
+    memcpy(sums->strata, stratifier->of_none, sizeof sums->strata);
+    for (size_t i = 0; i < visited; i++) {
+        uint32_t stratum = stratifier->visited[i];
+        stratifier->is_visited[stratum] = false;
+        for (Decider decider = 0; decider < DECIDER_COUNT; decider++) {
+            if (!stratifier->own[decider])
+                continue;
+            Split *own = &stratifier->own[decider][stratum];
+            Split other = others_in(stratifier, sums->group, decider, stratum);
+            add_disparity(stratifier, &sums->strata[decider], own,
+                          stratifier->base[decider][stratum]);
+            add_ratio(&sums->strata[decider], own, &other);
+            *own = (Split){0};
+        }
     }
 }

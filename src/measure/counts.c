@@ -1,45 +1,91 @@
 #include "measure/counts.h"
 
 Counts eh_counts_new(Arena *arena, size_t class_count, bool has_moments) {
-    return (Counts){.classes = class_count ? EH_NEW(arena, ClassCounts, class_count) : NULL,
-                    .moments = has_moments ? EH_NEW(arena, Moments, 1) : NULL};
+    Counts counts = {0};
+    if (class_count)
+        counts.classes = EH_NEW(arena, ClassCounts, class_count);
+    if (has_moments) {
+        counts.labelled = EH_NEW(arena, Moments, 2);
+        counts.paired = counts.labelled + 1;
+    }
+    return counts;
 }
 
 void eh_counts_add(Counts *to, const Counts *more, size_t class_count) {
-    for (int q = 0; q < QUARTERS; q++)
-        eh_mass_add(&to->quarters[q], &more->quarters[q]);
+    for (int entry = 0; entry < ENTRY_COUNT; entry++)
+        eh_mass_add(&to->entries[entry], &more->entries[entry]);
+
     for (size_t k = 0; k < class_count; k++) {
         eh_mass_add(&to->classes[k].hits, &more->classes[k].hits);
         eh_mass_add(&to->classes[k].misses, &more->classes[k].misses);
+        eh_mass_add(&to->classes[k].unpredicted, &more->classes[k].unpredicted);
         eh_mass_add(&to->classes[k].false_alarms, &more->classes[k].false_alarms);
     }
-    if (to->moments)
-        eh_moments_add(to->moments, more->moments);
+
+    if (to->labelled) {
+        eh_moments_add(to->labelled, more->labelled);
+        eh_moments_add(to->paired, more->paired);
+    }
 }
 
-Mass eh_mass_of(const Counts *counts, unsigned quarters) {
+Mass eh_mass_of(const Counts *counts, RowSet rows) {
     Mass sum = {0};
-    for (int q = 0; q < QUARTERS; q++)
-        if (quarters >> q & 1)
-            eh_mass_add(&sum, &counts->quarters[q]);
+    for (; rows; rows &= rows - 1)
+        eh_mass_add(&sum, &counts->entries[__builtin_ctz(rows)]);
     return sum;
 }
 
+double eh_class_weight(const Counts *counts, size_t class_index) {
+    const ClassCounts *class = &counts->classes[class_index];
+    return class->hits.weight + class->misses.weight + class->unpredicted.weight;
+}
+
 /* whole - part, where what rounding leaves of nothing is nothing. */
-static double without(double whole, double part, double rows) {
-    return rows > 0 && whole - part > 1e-15 * whole ? whole - part : 0;
+static double weight_without(double whole, double part, double rows_left) {
+    static const double ROUNDING = 1e-15;
+    return rows_left > 0 && whole - part > ROUNDING * whole ? whole - part : 0;
+}
+
+Mass eh_mass_without(Mass whole, Mass part) {
+    double rows = whole.rows - part.rows;
+    double originals = whole.originals - part.originals;
+    return (Mass){.rows = rows,
+                  .originals = originals,
+                  .weight = weight_without(whole.weight, part.weight, rows),
+                  .evidence = weight_without(whole.evidence, part.evidence, originals),
+                  .evidence_squares =
+                      weight_without(whole.evidence_squares, part.evidence_squares, originals)};
 }
 
 Counts eh_counts_of_class(const Counts *counts, size_t class_index) {
     const ClassCounts *class = &counts->classes[class_index];
-    Counts view = {
-        .quarters = {[FP] = class->false_alarms, [FN] = class->misses, [TP] = class->hits}};
-    Mass all = eh_mass_of(counts, ALL_ROWS), involved = eh_mass_of(&view, ALL_ROWS);
-    double rows = all.rows - involved.rows, originals = all.originals - involved.originals;
-    view.quarters[TN] = (Mass){rows, originals, without(all.weight, involved.weight, rows),
-                               without(all.evidence, involved.evidence, originals),
-                               without(all.evidence_squares, involved.evidence_squares, originals)};
+    Counts view = {.entries = {[EH_ENTRY(FAVOURABLE, FAVOURABLE)] = class->hits,
+                               [EH_ENTRY(FAVOURABLE, UNFAVOURABLE)] = class->misses,
+                               [EH_ENTRY(FAVOURABLE, UNRECORDED)] = class->unpredicted,
+                               [EH_ENTRY(UNFAVOURABLE, FAVOURABLE)] = class->false_alarms}};
+
+    view.entries[EH_ENTRY(UNFAVOURABLE, UNFAVOURABLE)] =
+        eh_mass_without(eh_mass_of(counts, PAIRED_ROWS), eh_mass_of(&view, PAIRED_ROWS));
+    view.entries[EH_ENTRY(UNFAVOURABLE, UNRECORDED)] =
+        eh_mass_without(eh_mass_of(counts, LABELLED_ROWS & ~PAIRED_ROWS), class->unpredicted);
     return view;
+}
+
+RowSet eh_mirror(RowSet rows) {
+    static const Outcome OPPOSITE[] = {
+        [UNFAVOURABLE] = FAVOURABLE, [FAVOURABLE] = UNFAVOURABLE, [UNRECORDED] = UNRECORDED};
+    RowSet mirrored = 0;
+    for (int label = 0; label < OUTCOME_COUNT; label++)
+        for (int prediction = 0; prediction < OUTCOME_COUNT; prediction++)
+            if (rows & 1U << EH_ENTRY(label, prediction))
+                mirrored |= 1U << EH_ENTRY(OPPOSITE[label], OPPOSITE[prediction]);
+    return mirrored;
+}
+
+Rate eh_favourable_rate(Decider decider) {
+    if (decider == BY_MODEL)
+        return (Rate){.of = PREDICTED_POSITIVES, .among = PREDICTED_ROWS};
+    return (Rate){.of = POSITIVES, .among = LABELLED_ROWS};
 }
 
 double eh_rate_value(const Counts *counts, Rate rate) {
@@ -50,7 +96,56 @@ double eh_effective_size(Mass mass) {
     return mass.evidence > 0 ? mass.evidence / mass.evidence_squares * mass.evidence : 0;
 }
 
-static void widen(Range *range, double value) {
+static bool is_unweighted(Mass mass) {
+    return mass.evidence == mass.originals && mass.evidence_squares == mass.originals;
+}
+
+/* The effective size of a weighted rate p is that of a plain sample with the same variance:
+ * p(1 - p) / (Σw²(y - p)² / (Σw)²). Kish's size ignores y, and so wastes most of a sample that was
+ * drawn by outcome. It serves where p is 0 or 1. */
+Proportion eh_proportion_of(Mass events, Mass others) {
+    Mass all = events;
+    eh_mass_add(&all, &others);
+    Proportion proportion = {.rate = events.weight / all.weight, .size = eh_effective_size(all)};
+    if (is_unweighted(all) || events.evidence <= 0 || others.evidence <= 0)
+        return proportion;
+
+    double p = events.evidence / all.evidence;
+    double q = others.evidence / all.evidence;
+    double scatter = events.evidence_squares * q * q + others.evidence_squares * p * p;
+    if (scatter > 0)
+        proportion.size = events.evidence * others.evidence / scatter;
+    return proportion;
+}
+
+Proportion eh_proportion(const Counts *counts, Rate rate) {
+    return eh_proportion_of(eh_mass_of(counts, rate.of), eh_mass_of(counts, rate.among & ~rate.of));
+}
+
+static double kish_size(Mass events, Mass others) {
+    eh_mass_add(&events, &others);
+    return eh_effective_size(events);
+}
+
+/* The cap is Kish's size, times what the pool gains over its own Kish's size. */
+Proportion eh_cautious_proportion_of(Mass events, Mass others, Mass pool_events, Mass pool_others) {
+    Proportion proportion = eh_proportion_of(events, others);
+    if (is_unweighted(pool_events) && is_unweighted(pool_others))
+        return proportion;
+
+    double gain =
+        eh_proportion_of(pool_events, pool_others).size / kish_size(pool_events, pool_others);
+    proportion.size = fmin(proportion.size, gain * kish_size(events, others));
+    return proportion;
+}
+
+Proportion eh_cautious_proportion(const Counts *counts, const Counts *pool, Rate rate) {
+    RowSet others = rate.among & ~rate.of;
+    return eh_cautious_proportion_of(eh_mass_of(counts, rate.of), eh_mass_of(counts, others),
+                                     eh_mass_of(pool, rate.of), eh_mass_of(pool, others));
+}
+
+void eh_range_add(Range *range, double value) {
     if (isnan(value))
         return;
     range->least = range->count ? fmin(range->least, value) : value;
@@ -65,14 +160,17 @@ void eh_summary_add_share(FacetSummary *summary, double weight) {
     summary->present++;
     summary->squares += share * share;
     summary->entropy -= share * log(share);
-    widen(&summary->shares, share);
+    eh_range_add(&summary->shares, share);
 }
 
-void eh_summary_add_rates(FacetSummary *summary, const Counts *counts) {
-    static const Rate RATES[] = {[OF_SELECTION] = {PREDICTED_POSITIVES, ALL_ROWS},
-                                 [OF_RECALL] = {IN_TP, POSITIVES},
-                                 [OF_FPR] = {IN_FP, NEGATIVES},
-                                 [OF_PRECISION] = {IN_TP, PREDICTED_POSITIVES}};
-    for (int i = 0; i < SPREAD_RATES; i++)
-        widen(&summary->rates[i], eh_rate_value(counts, RATES[i]));
+Rate eh_spread_rate(SpreadRate spread, bool is_adverse) {
+    static const Rate RATES[] = {
+        [OF_SELECTION] = {.of = PREDICTED_POSITIVES, .among = PREDICTED_ROWS},
+        [OF_RECALL] = {.of = IN_TP, .among = IN_TP | IN_FN},
+        [OF_FPR] = {.of = IN_FP, .among = IN_FP | IN_TN},
+        [OF_PRECISION] = {.of = IN_TP, .among = IN_TP | IN_FP}};
+    Rate rate = RATES[spread];
+    if (is_adverse)
+        return (Rate){.of = eh_mirror(rate.of), .among = eh_mirror(rate.among)};
+    return rate;
 }

@@ -1,44 +1,30 @@
-/* The formulas that the registry's rows point to, and the variants that each takes. */
+/* The formulas that the catalogue points to. Each is described where it is defined. */
 #pragma once
 
 #include "measure/measure.h"
 
-enum { OWN_MINUS_REST, REST_MINUS_OWN, REST_MINUS_OWN_TESTED };
-enum { OF_LABELS, OF_PREDICTIONS, WITH_ONE_SIDED_STRATA };
-enum { KL, JS, LP, TVD, KS };
-enum {
-    GINI,
-    GINI_RAW,
-    SIMPSON,
-    SIMPSON_RAW,
-    SHANNON,
-    IMBALANCE,
-    MIN_COMPLETENESS,
-    MAX_COMPLETENESS
-};
-
-/* rates.c: these use the row's rate. */
-Formula eh_rate, eh_rate_ratio;
-Formula eh_rate_difference, eh_quotient_difference; /* OWN_MINUS_REST, ... */
-Formula eh_impact_ratio;                            /* OF_LABELS or OF_PREDICTIONS */
+/* rates.c: the confusion matrix. Most use the measure's `rate`. */
+Formula eh_rate, eh_rate_ratio, eh_rate_difference, eh_quotient_difference;
 Formula eh_f1, eh_generalised_entropy, eh_multiclass_accuracy;
-Formula eh_flip_test; /* the sign */
+Formula eh_flip_test, eh_clarify_flip_test;
 
-/* disparity.c */
+/* disparity.c: how a group's size and outcomes differ from the rest's. */
 Formula eh_class_imbalance, eh_demographic_disparity;
-Formula eh_distance;              /* KL, ... */
-Formula eh_conditional_disparity; /* OF_LABELS or OF_PREDICTIONS, plus WITH_ONE_SIDED_STRATA */
+Formula eh_kl_divergence, eh_js_divergence, eh_euclidean_distance, eh_total_variation;
+Formula eh_largest_class_gap;
+Formula eh_conditional_disparity, eh_clarify_conditional_disparity, eh_stratified_ratio;
 
-/* balance.c */
+/* balance.c: a facet as a whole, and a group's place in it. The spreads use `spread`. */
 Formula eh_share, eh_representation_ratio, eh_population_distance;
-Formula eh_balance;                 /* GINI, ... */
-Formula eh_spread, eh_spread_ratio; /* a SpreadRate */
-Formula eh_equalized_odds;
+Formula eh_gini, eh_raw_gini, eh_simpson, eh_raw_simpson, eh_shannon, eh_imbalance_ratio;
+Formula eh_min_completeness, eh_max_completeness;
+Formula eh_spread, eh_spread_ratio, eh_equalized_odds;
 
-/* regression.c: the variant is a Quantity. */
-Formula eh_mean, eh_error_ratio;
+/* regression.c: quantities. Most use the measure's `quantity`. */
+Formula eh_mean, eh_root_mean_square, eh_error_ratio, eh_error_skew;
 
-/* A rate with Wilson's interval. */
+/* A rate, with Wilson's interval if it rests on any original row. */
 Value eh_estimate_rate(Proportion proportion, double z);
-/* Why a comparison is impossible, or NULL if both sides have rows. */
-const char *eh_empty_side(const Subject *subject);
+
+/* Why the measure cannot compare the group with its yardstick, or NULL if both have rows for it. */
+const char *eh_why_incomparable(const Measure *measure, const Subject *subject);

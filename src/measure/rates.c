@@ -3,145 +3,206 @@
 
 static const char NO_ROWS[] = "this group has no rows";
 
-static const char *why_empty(unsigned among, bool own) {
-    switch (among) {
-    case POSITIVES:
-        return own ? "no row of this group has a positive label"
-                   : "no row compared with it has a positive label";
-    case NEGATIVES:
-        return own ? "no row of this group has a negative label"
-                   : "no row compared with it has a negative label";
-    case PREDICTED_POSITIVES:
-        return own ? "no row of this group was predicted positive"
-                   : "no row compared with it was predicted positive";
-    case PREDICTED_NEGATIVES:
-        return own ? "no row of this group was predicted negative"
-                   : "no row compared with it was predicted negative";
-    case IN_FP:
-        return own ? "this group has no errors" : "the rows compared with it have no errors";
-    default:
-        return own ? NO_ROWS : "there are no other rows to compare with";
-    }
+/* Why a rate is 0/0, for the group and for its yardstick. Positive means the named value. */
+static const struct {
+    RowSet among;
+    const char *own, *other;
+} EMPTY_SETS[] = {
+    {ALL_ROWS, NO_ROWS, "there are no other rows to compare with"},
+    {LABELLED_ROWS, "no row of this group has a label", "no row compared with it has a label"},
+    {PREDICTED_ROWS, "no row of this group has a prediction",
+     "no row compared with it has a prediction"},
+    {PAIRED_ROWS, "no row of this group has both a label and a prediction",
+     "no row compared with it has both a label and a prediction"},
+    {IN_TP | IN_FN, "no row of this group has a positive label",
+     "no row compared with it has a positive label"},
+    {IN_TN | IN_FP, "no row of this group has a negative label",
+     "no row compared with it has a negative label"},
+    {IN_TP | IN_FP, "no row of this group was predicted positive",
+     "no row compared with it was predicted positive"},
+    {IN_TN | IN_FN, "no row of this group was predicted negative",
+     "no row compared with it was predicted negative"},
+    {IN_FP, "this group has no errors", "the rows compared with it have no errors"},
+    {IN_FN, "this group has no errors", "the rows compared with it have no errors"},
+};
+
+static const char *why_empty(const Subject *subject, const Counts *side, RowSet among) {
+    RowSet named = subject->is_adverse ? eh_mirror(among) : among;
+    for (size_t i = 0; i < EH_LENGTH(EMPTY_SETS); i++)
+        if (EMPTY_SETS[i].among == named)
+            return side == subject->own ? EMPTY_SETS[i].own : EMPTY_SETS[i].other;
+    return NO_ROWS;
 }
 
-const char *eh_empty_side(const Subject *subject) {
-    if (eh_mass_of(subject->own, ALL_ROWS).weight <= 0)
-        return NO_ROWS;
-    return eh_mass_of(subject->rest, ALL_ROWS).weight <= 0 ? why_empty(ALL_ROWS, false) : NULL;
+/* Why one side has no rows for the measure, or NULL if it has some. */
+static const char *why_unmeasured(const Measure *measure, const Subject *subject,
+                                  const Counts *side) {
+    RowSet needed = eh_rows_needed(measure);
+    if (eh_mass_of(side, needed).weight > 0)
+        return NULL;
+    return why_empty(subject, side, eh_mass_of(side, ALL_ROWS).weight > 0 ? needed : ALL_ROWS);
 }
 
-Proportion eh_proportion(const Counts *counts, Rate rate) {
-    return (Proportion){eh_rate_value(counts, rate),
-                        eh_effective_size(eh_mass_of(counts, rate.among))};
+const char *eh_why_incomparable(const Measure *measure, const Subject *subject) {
+    const char *reason = why_unmeasured(measure, subject, subject->own);
+    return reason ? reason : why_unmeasured(measure, subject, subject->other);
 }
 
-static Value with_interval(double value, Interval interval) {
-    return (Value){value, interval.low, interval.high, NAN, NULL};
+/* Why the two sides' values of a rate cannot be compared, or NULL if they can. */
+static const char *why_no_rates(const Measure *measure, const Subject *subject, double own,
+                                double other) {
+    if (!isnan(own) && !isnan(other))
+        return NULL;
+    const char *reason = eh_why_incomparable(measure, subject);
+    if (reason)
+        return reason;
+    return why_empty(subject, isnan(own) ? subject->own : subject->other,
+                     eh_measure_rate(measure, subject->is_adverse).among);
+}
+
+static Proportion proportion_of(const Subject *subject, const Counts *side, Rate rate) {
+    if (subject->is_cautious)
+        return eh_cautious_proportion(side, subject->dataset, rate);
+    return eh_proportion(side, rate);
 }
 
 Value eh_estimate_rate(Proportion p, double z) {
-    return p.size > 0 ? with_interval(p.rate, eh_wilson(p, z)) : eh_value(p.rate);
+    return p.size > 0 ? eh_value_within(p.rate, eh_wilson(p, z)) : eh_value(p.rate);
 }
 
 Value eh_rate(const Measure *measure, const Subject *subject, double z) {
-    Proportion p = eh_proportion(subject->own, measure->rate);
-    return isnan(p.rate) ? eh_undefined(why_empty(measure->rate.among, true))
-                         : eh_estimate_rate(p, z);
+    Rate rate = eh_measure_rate(measure, subject->is_adverse);
+    Proportion p = proportion_of(subject, subject->own, rate);
+    if (!isnan(p.rate))
+        return eh_estimate_rate(p, z);
+
+    const char *reason = why_unmeasured(measure, subject, subject->own);
+    return eh_undefined(reason ? reason : why_empty(subject, subject->own, rate.among));
 }
 
-static const char *why_incomparable(const Subject *subject, Rate rate, double own, double rest) {
-    const char *empty = eh_empty_side(subject);
-    return empty ? empty : isnan(own) || isnan(rest) ? why_empty(rate.among, isnan(own)) : NULL;
+static double fisher_p_value(const Subject *subject, Rate rate) {
+    RowSet others = rate.among & ~rate.of;
+    return eh_fisher(eh_mass_of(subject->own, rate.of).rows, eh_mass_of(subject->own, others).rows,
+                     eh_mass_of(subject->other, rate.of).rows,
+                     eh_mass_of(subject->other, others).rows);
 }
 
+/* A difference of two rates, with Newcombe's (1998) interval. */
 Value eh_rate_difference(const Measure *measure, const Subject *subject, double z) {
-    Rate rate = measure->rate;
-    Proportion own = eh_proportion(subject->own, rate), rest = eh_proportion(subject->rest, rate);
-    const char *reason = why_incomparable(subject, rate, own.rate, rest.rate);
+    Rate rate = eh_measure_rate(measure, subject->is_adverse);
+    Proportion own = proportion_of(subject, subject->own, rate);
+    Proportion other = proportion_of(subject, subject->other, rate);
+    const char *reason = why_no_rates(measure, subject, own.rate, other.rate);
     if (reason)
         return eh_undefined(reason);
-    Proportion a = measure->variant == OWN_MINUS_REST ? own : rest;
-    Proportion b = measure->variant == OWN_MINUS_REST ? rest : own;
-    Value value = eh_value(a.rate - b.rate);
-    if (a.size > 0 && b.size > 0)
-        value = with_interval(
-            value.value, eh_difference_interval(a.rate, eh_wilson(a, z), b.rate, eh_wilson(b, z)));
-    unsigned others = rate.among & ~rate.of;
-    if (measure->variant == REST_MINUS_OWN_TESTED && subject->wants_test)
-        value.p = eh_fisher(
-            eh_mass_of(subject->own, rate.of).rows, eh_mass_of(subject->own, others).rows,
-            eh_mass_of(subject->rest, rate.of).rows, eh_mass_of(subject->rest, others).rows);
+
+    Proportion first = measure->is_other_minus_own ? other : own;
+    Proportion second = measure->is_other_minus_own ? own : other;
+    Value value = eh_value(first.rate - second.rate);
+    if (own.size > 0 && other.size > 0)
+        value = eh_value_within(value.value, eh_newcombe(first, second, z));
+    if (measure->has_p_value && subject->wants_p_value)
+        value.p = fisher_p_value(subject, rate);
     return value;
 }
 
-static Value ratio_to(const Counts *other, Rate rate, const Subject *subject, double z) {
-    const char *reason = eh_empty_side(subject);
-    if (reason || !other)
-        return eh_undefined(reason ? reason : why_empty(ALL_ROWS, false));
-    Proportion a = eh_proportion(subject->own, rate), b = eh_proportion(other, rate);
-    if (a.rate <= 0 && b.rate <= 0)
-        return eh_undefined("both rates are 0");
-    if (other == subject->own || a.size <= 0 || b.size <= 0)
-        return eh_value(a.rate / b.rate);
-    return with_interval(a.rate / b.rate, eh_koopman(a, b, z));
-}
-
+/* The group's rate over its yardstick's, with Koopman's (1984) interval. A group that is its own
+ * yardstick has exactly 1. */
 Value eh_rate_ratio(const Measure *measure, const Subject *subject, double z) {
-    return ratio_to(subject->rest, measure->rate, subject, z);
+    Rate rate = eh_measure_rate(measure, subject->is_adverse);
+    Proportion own = proportion_of(subject, subject->own, rate);
+    Proportion other = proportion_of(subject, subject->other, rate);
+    const char *reason = why_no_rates(measure, subject, own.rate, other.rate);
+    if (reason)
+        return eh_undefined(reason);
+    if (own.rate <= 0 && other.rate <= 0)
+        return eh_undefined("both rates are 0");
+
+    if (subject->other == subject->own || own.size <= 0 || other.size <= 0)
+        return eh_value(own.rate / other.rate);
+    return eh_value_within(own.rate / other.rate, eh_koopman(own, other, z));
 }
 
-Value eh_impact_ratio(const Measure *measure, const Subject *subject, double z) {
-    return ratio_to(subject->yardstick, measure->rate, subject, z);
-}
-
+/* A difference of quotients such as FN / FP, which are not rates and may be infinite (Das and
+ * others, 2021). */
 Value eh_quotient_difference(const Measure *measure, const Subject *subject, double z) {
     (void)z;
-    double own = eh_rate_value(subject->own, measure->rate),
-           rest = eh_rate_value(subject->rest, measure->rate);
-    const char *reason = why_incomparable(subject, measure->rate, own, rest);
-    if (reason || (isinf(own) && isinf(rest)))
-        return eh_undefined(reason ? reason : "both quotients are infinite");
-    return eh_value(measure->variant == OWN_MINUS_REST ? own - rest : rest - own);
+    double own = eh_rate_value(subject->own, measure->rate);
+    double other = eh_rate_value(subject->other, measure->rate);
+    const char *reason = why_no_rates(measure, subject, own, other);
+    if (reason)
+        return eh_undefined(reason);
+    if (isinf(own) && isinf(other))
+        return eh_undefined("both quotients are infinite");
+    return eh_value(measure->is_other_minus_own ? other - own : own - other);
+}
+
+static double f1_of_overlap(double overlap) {
+    return 2 * overlap / (1 + overlap);
 }
 
 /* F1 rises with TP / (TP + FP + FN), which is a rate and so has an interval. */
 Value eh_f1(const Measure *measure, const Subject *subject, double z) {
-    Proportion p = eh_proportion(subject->own, measure->rate);
+    Proportion p =
+        proportion_of(subject, subject->own, eh_measure_rate(measure, subject->is_adverse));
     if (isnan(p.rate))
         return eh_undefined("no row of this group is positive or predicted positive");
+
     Value overlap = eh_estimate_rate(p, z);
-    return with_interval(
-        2 * p.rate / (1 + p.rate),
-        (Interval){2 * overlap.low / (1 + overlap.low), 2 * overlap.high / (1 + overlap.high)});
+    Interval interval = {.low = f1_of_overlap(overlap.low), .high = f1_of_overlap(overlap.high)};
+    return eh_value_within(f1_of_overlap(p.rate), interval);
 }
 
+/* The index with alpha = 2 of a benefit that is 0 for a false negative, 1 for a right prediction
+ * and 2 for a false positive (Speicher and others, 2018). */
 Value eh_generalised_entropy(const Measure *measure, const Subject *subject, double z) {
-    (void)measure, (void)z;
-    double n = eh_mass_of(subject->own, ALL_ROWS).weight;
-    double right = eh_mass_of(subject->own, IN_TP | IN_TN).weight,
-           lucky = subject->own->quarters[FP].weight;
-    double mean = (right + 2 * lucky) / n;
+    (void)z;
+    const char *reason = why_unmeasured(measure, subject, subject->own);
+    if (reason)
+        return eh_undefined(reason);
+
+    double all = eh_mass_of(subject->own, PAIRED_ROWS).weight;
+    double right = eh_mass_of(subject->own, IN_TP | IN_TN).weight;
+    double lucky = eh_mass_of(subject->own, IN_FP).weight;
+    double mean = (right + 2 * lucky) / all;
     if (!(mean > 0))
-        return eh_undefined("every row is a false negative");
-    return eh_value(((right + 4 * lucky) / n / (mean * mean) - 1) / 2);
+        return eh_undefined("every row is wrongly refused");
+
+    double mean_square = (right + 4 * lucky) / all;
+    return eh_value((mean_square / (mean * mean) - 1) / 2);
 }
 
 Value eh_multiclass_accuracy(const Measure *measure, const Subject *subject, double z) {
-    (void)measure;
-    Mass all = eh_mass_of(subject->own, ALL_ROWS);
-    double hits = 0;
-    for (size_t k = 0; k < subject->class_count; k++)
-        hits += subject->own->classes[k].hits.weight;
-    if (all.weight <= 0)
-        return eh_undefined(NO_ROWS);
-    return eh_estimate_rate((Proportion){fmin(1, hits / all.weight), eh_effective_size(all)}, z);
+    const char *reason = why_unmeasured(measure, subject, subject->own);
+    if (reason)
+        return eh_undefined(reason);
+
+    Mass hits = {0};
+    Mass misses = {0};
+    for (size_t k = 0; k < subject->class_count; k++) {
+        eh_mass_add(&hits, &subject->own->classes[k].hits);
+        eh_mass_add(&misses, &subject->own->classes[k].misses);
+    }
+    return eh_estimate_rate(eh_proportion_of(hits, misses), z);
 }
 
+static Value flips_per_row(const Measure *measure, const Subject *subject, double flips) {
+    const char *reason = eh_why_incomparable(measure, subject);
+    if (reason)
+        return eh_undefined(reason);
+    if (isnan(flips))
+        return eh_undefined("no other column can tell which rows are alike");
+    return eh_value(flips / eh_mass_of(subject->own, PREDICTED_ROWS).weight);
+}
+
+/* The flip test of Das and others (2021), after Black, Yeom and Fredrikson (2020). */
 Value eh_flip_test(const Measure *measure, const Subject *subject, double z) {
     (void)z;
-    const char *reason = eh_empty_side(subject);
-    double flips = subject->flips[measure->variant < 0];
-    if (reason || isnan(flips))
-        return eh_undefined(reason ? reason : "no other column can tell which rows are alike");
-    return eh_value(measure->variant * flips / eh_mass_of(subject->own, ALL_ROWS).weight);
+    return flips_per_row(measure, subject, subject->flips);
+}
+
+/* smclarify reports it with the opposite sign. */
+Value eh_clarify_flip_test(const Measure *measure, const Subject *subject, double z) {
+    (void)z;
+    return flips_per_row(measure, subject, -subject->clarify_flips);
 }

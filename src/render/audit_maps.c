@@ -6,25 +6,36 @@
 enum { MOST_ROWS = 20, MOST_COLUMNS = 8, MOST_MATRICES = 12 };
 
 static int order_by_rows(const void *left, const void *right) {
-    const Category *a = *(const Category *const *)left, *b = *(const Category *const *)right;
+    const Group *a = *(const Group *const *)left;
+    const Group *b = *(const Group *const *)right;
     return a->rows != b->rows ? EH_ORDER(b->rows, a->rows) : EH_ORDER(a, b);
 }
 
 static int order_by_place(const void *left, const void *right) {
-    return EH_ORDER(*(const Category *const *)left, *(const Category *const *)right);
+    return EH_ORDER(*(const Group *const *)left, *(const Group *const *)right);
 }
 
-/* The names of the largest categories, in their usual order. */
-static Strings largest(Arena *arena, const Variable *variable, size_t most) {
-    const Category **all = EH_NEW(arena, const Category *, variable->count);
-    for (uint32_t id = 0; id < variable->count; id++)
-        all[id] = &variable->categories[id];
-    EH_SORT(all, variable->count, order_by_rows);
-    EH_SORT(all, EH_MIN(most, variable->count), order_by_place);
+/* The names of a single column's largest groups, in their usual order. */
+static Strings largest(Arena *arena, const Facet *column, size_t most) {
+    size_t count = EH_MIN(most, column->group_count);
+    const Group **all = EH_NEW(arena, const Group *, column->group_count);
+    for (size_t g = 0; g < column->group_count; g++)
+        all[g] = &column->groups[g];
+    EH_SORT(all, column->group_count, order_by_rows);
+    EH_SORT(all, count, order_by_place);
+
     Strings names = {0};
-    for (size_t i = 0; i < EH_MIN(most, variable->count); i++)
-        eh_strings_add(arena, &names, all[i]->name);
+    for (size_t i = 0; i < count; i++)
+        eh_strings_add(arena, &names, all[i]->names[0]);
     return names;
+}
+
+/* The facet of one column of a cross. */
+static const Facet *column_of(const Audit *audit, const Facet *cross, size_t position) {
+    const Facet *facet = audit->facets;
+    while (facet != cross && !eh_same(facet->columns.items[0], cross->columns.items[position]))
+        facet++;
+    return facet;
 }
 
 static void scale_shades(HeatMap *map) {
@@ -39,15 +50,14 @@ static void scale_shades(HeatMap *map) {
 void eh_lay_out_cross_map(Page *page, const Audit *audit, const Facet *facet, const char *id) {
     Arena *arena = page->arena;
     const Measure *measure = eh_measure_named(id);
-    const Variable *variables[] = {audit->census->variables[facet->dimensions[0]],
-                                   audit->census->variables[facet->dimensions[1]]};
-    int across = variables[1]->count < variables[0]->count;
+    const Facet *columns[] = {column_of(audit, facet, 0), column_of(audit, facet, 1)};
+    int across = columns[1]->group_count < columns[0]->group_count;
     bool shows_rows = measure->topic == REPRESENTATION;
     HeatMap map = {shows_rows
                        ? "Rows"
                        : eh_format(arena, "%c%s", measure->title[0] & ~0x20, measure->title + 1),
-                   .rows = largest(arena, variables[!across], MOST_ROWS),
-                   .columns = largest(arena, variables[across], MOST_COLUMNS)};
+                   .rows = largest(arena, columns[!across], MOST_ROWS),
+                   .columns = largest(arena, columns[across], MOST_COLUMNS)};
     map.tiles = EH_NEW(arena, Tile, map.rows.count * map.columns.count);
     for (size_t i = 0; i < map.rows.count * map.columns.count; i++)
         map.tiles[i] = (Tile){"none", NULL, 0, !facet->dependent.count};
@@ -65,8 +75,9 @@ void eh_lay_out_cross_map(Page *page, const Audit *audit, const Facet *facet, co
     scale_shades(&map);
     map.caption = eh_format(
         arena, "Stronger shading means more. A dashed outline marks a gap: fewer than %s.%s",
-        eh_say_amount(arena, audit->settings->min_group, "row"),
-        map.rows.count < variables[!across]->count || map.columns.count < variables[across]->count
+        eh_say_amount(arena, audit->min_group, "row"),
+        map.rows.count < columns[!across]->group_count ||
+                map.columns.count < columns[across]->group_count
             ? " Only the largest groups are drawn."
             : "");
     page->pen->heat_maps(page, &map, 1);
@@ -77,15 +88,17 @@ static Tile count_tile(Arena *arena, double count, double of, const char *meanin
                   eh_format(arena, "%s%s", eh_say_count(arena, count), meaning), count / of, false};
 }
 
-static HeatMap two_by_two(Arena *arena, const Group *group) {
-    static const Quarter ORDER[] = {TP, FN, FP, TN};
+static HeatMap two_by_two(Arena *arena, const Audit *audit, Totals totals) {
+    if (audit->is_adverse) /* the favourable outcome comes first either way */
+        totals = (Totals){.tp = totals.tn, .fn = totals.fp, .fp = totals.fn, .tn = totals.tp};
+
     HeatMap map = {.rows = eh_split(arena, "Favourable,Unfavourable", ','),
-                   .columns = eh_split(arena, "Favoured,Refused", ','),
-                   .tiles = EH_NEW(arena, Tile, QUARTERS)};
-    for (int i = 0; i < QUARTERS; i++)
-        map.tiles[i] = count_tile(arena, group->own.quarters[ORDER[i]].weight,
-                                  eh_mass_of(&group->own, i < 2 ? POSITIVES : NEGATIVES).weight,
-                                  i % 3 ? " wrongly" : " rightly");
+                   .columns = eh_split(arena, "Favoured,Refused", ',')};
+    map.tiles = EH_NEW(arena, Tile, map.rows.count * map.columns.count);
+    map.tiles[0] = count_tile(arena, totals.tp, totals.tp + totals.fn, " rightly");
+    map.tiles[1] = count_tile(arena, totals.fn, totals.tp + totals.fn, " wrongly");
+    map.tiles[2] = count_tile(arena, totals.fp, totals.fp + totals.tn, " wrongly");
+    map.tiles[3] = count_tile(arena, totals.tn, totals.fp + totals.tn, " rightly");
     return map;
 }
 
@@ -93,9 +106,10 @@ static HeatMap class_by_class(Arena *arena, Strings classes, const Group *group)
     HeatMap map = {.rows = classes,
                    .columns = classes,
                    .tiles = EH_NEW(arena, Tile, classes.count * classes.count)};
-    for (size_t i = 0; i < classes.count * classes.count; i++)
-        map.tiles[i] = count_tile(arena, group->confusion[i],
-                                  eh_class_weight(&group->own, i / classes.count), "");
+    for (size_t i = 0; i < classes.count * classes.count; i++) {
+        const Totals *label = &group->class_totals[i / classes.count];
+        map.tiles[i] = count_tile(arena, group->confusion[i], label->tp + label->fn, "");
+    }
     return map;
 }
 
@@ -110,7 +124,7 @@ void eh_lay_out_confusion(Page *page, const Audit *audit, const Facet *facet, co
         if (!shown[g] || group->rows <= 0)
             continue;
         maps[count] = by_class ? class_by_class(page->arena, audit->classes, group)
-                               : two_by_two(page->arena, group);
+                               : two_by_two(page->arena, audit, group->totals);
         maps[count++].title = eh_group_name(page->arena, facet, group);
     }
     if (!count)

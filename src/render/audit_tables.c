@@ -27,7 +27,7 @@ static const struct {
      "balance and completeness are 1 when all groups are present and the same size."},
     {"Outcomes",
      {"positive_rate"},
-     "impact_ratio,dpl",
+     "impact_ratio,adverse_ratio,dpl",
      {"dpl", "tvd"},
      "How the recorded outcome differs between groups. A model trained on these labels is likely "
      "to repeat their gaps. The impact ratio is a group's favourable rate divided by the best-off "
@@ -36,12 +36,10 @@ static const struct {
      {"selection_rate", "multiclass_accuracy"},
      "predicted_impact_ratio,fnr,fpr",
      {"dppl", "multiclass_accuracy"},
-     "How the model treats each group: whom it favours, and who bears which mistake. The selection "
-     "rate is how often it predicts the favourable outcome. A false negative is someone wrongly "
-     "refused, and a false positive someone wrongly favoured."},
+     "How the model treats each group: whom it favours, and who bears which mistake."},
     {"Quantities",
      {"mae", "mean_label"},
-     "mean_label,mean_error,mae_ratio",
+     "mean_label,mean_error,error_skew,mae_ratio",
      {"mae_ratio", "mean_label"},
      "How a numeric outcome, and the model's error in predicting it, differ between groups."},
 };
@@ -82,7 +80,7 @@ static void add_column(Section *section, Grid *grid, const Measure *measure, boo
 }
 
 static void note_status(const Section *section, View *views, const Finding *finding) {
-    if (!finding->group || finding->ground >= UNDEFINED ||
+    if (!finding->group || !eh_is_judged(finding->kind) || finding->is_favoured ||
         finding->rule->measure->topic != section->topic || !finding->facet->columns.count)
         return;
     View *view = &views[finding->facet - section->audit->facets];
@@ -161,16 +159,17 @@ static void name_group(Grid *grid, const Facet *facet, const Group *group) {
                  group == facet->reference ? eh_format(grid->arena, "%s (reference)", name) : name);
 }
 
-/* The rate below which the policy's impact-ratio rule flags a group, or NaN. */
+/* The plotted rate at which an impact-ratio rule of this facet flags a group, or NaN. */
 static double threshold(const Section *section, const Facet *facet, const Measure *plotted) {
-    const Policy *policy = &section->audit->policy;
-    for (const Rule *rule = policy->rules; rule < policy->rules + policy->rule_count; rule++) {
-        if (!eh_is_impact_ratio(rule->measure) || rule->measure->rate.of != plotted->rate.of ||
-            rule->class_name || isinf(rule->min))
+    const Audit *audit = section->audit;
+    for (size_t i = 0; i < audit->policy.rule_count; i++) {
+        const Rule *rule = &audit->policy.rules[i];
+        if (rule->measure->yardstick != BEST_GROUP || rule->measure->rate.of != plotted->rate.of ||
+            rule->class_name || isinf(rule->min) || !eh_rule_covers(audit, rule, facet))
             continue;
-        const Group *best = facet->best[eh_best_group(rule->measure->variant, EH_NO_CLASS)];
-        return best ? rule->min * eh_value_in(facet->group_measures, best->values, plotted)->value
-                    : NAN;
+
+        double least_favourable = rule->min * facet->best_rate[eh_decider(plotted)];
+        return audit->is_adverse ? 1 - least_favourable : least_favourable;
     }
     return NAN;
 }
@@ -206,25 +205,6 @@ static Plot plot_frame(const Section *section, const View *view, const Measure *
     return frame;
 }
 
-/* Says why a finding may give another impact ratio than the table does. */
-static void explain_yardstick(const Section *section, const Facet *facet, MeasureSet shown) {
-    const Audit *audit = section->audit;
-    for (size_t i = 0; i < audit->finding_count; i++) {
-        const Finding *finding = &audit->findings[i];
-        const Measure *measure = finding->rule->measure;
-        if (finding->facet != facet || !finding->against || !measure_in(shown, measure->id))
-            continue;
-        const Group *best = facet->best[eh_best_group(measure->variant, EH_NO_CLASS)];
-        if (finding->against != best && best) {
-            eh_page_say(section->page,
-                        "These impact ratios are against %s, which has the highest rate. A finding "
-                        "may compare with a larger group, where the gap is surer.",
-                        eh_group_name(section->arena, facet, best));
-            return;
-        }
-    }
-}
-
 /* Returns the measures that it showed. */
 static MeasureSet lay_out_leading(Section *section, const View *view, const Measure *plotted) {
     const Facet *facet = view->facet;
@@ -234,13 +214,14 @@ static MeasureSet lay_out_leading(Section *section, const View *view, const Meas
     EH_APPEND(section->arena, set.items, set.count, plotted);
     Grid grid = group_grid(section, facet);
     Plot frame = plot_frame(section, view, plotted, &grid.legend);
+    const char *selected = section->audit->is_adverse ? "flagged" : "favoured";
     bool has_interval = !is_share && (by_title || section->topic == OUTCOMES);
     eh_grid_column(&grid, "rows", RIGHT, !is_share);
     add_column(section, &grid, plotted, false);
     if (!by_title && plotted->form == SHARE) /* the heading says of what */
         grid.headings[2].title = is_share                        ? "share"
                                  : plotted->rate.of == POSITIVES ? "rate"
-                                 : plotted->rate.of              ? "favoured"
+                                 : plotted->rate.of              ? selected
                                                                  : "accuracy";
     eh_grid_column(&grid, "", PLOTTED, false);
     if (has_interval)
@@ -274,7 +255,6 @@ static MeasureSet lay_out_leading(Section *section, const View *view, const Meas
         eh_grid_status(&grid, view->statuses[g]);
     }
     section->page->pen->grid(section->page, &grid);
-    explain_yardstick(section, facet, set);
     return set;
 }
 
@@ -370,6 +350,9 @@ static void lay_out_facet(Section *section, View *view) {
         return;
     if (section->topic == PREDICTIONS && eh_is_roomy(page))
         eh_lay_out_confusion(page, section->audit, facet, view->shown);
+    if (section->topic == OUTCOMES || section->topic == PREDICTIONS)
+        eh_lay_out_strata(page, section->audit, facet,
+                          section->topic == OUTCOMES ? BY_LABEL : BY_MODEL);
     lay_out_classes(section, view);
     MeasureSet others = others_of_topic(section, facet->group_measures, shown);
     if (others.count)
@@ -490,9 +473,17 @@ void eh_lay_out_topic(Page *page, const Audit *audit, Topic topic) {
     page->pen->heading(page, 1,
                        topic == OUTCOMES && audit->positives.count
                            ? eh_format(page->arena, "Outcomes: rows that %s",
-                                       eh_say_outcome(page->arena, audit, EH_NO_CLASS))
+                                       eh_say_outcome(page->arena, audit->label, audit->positives))
                            : TOPICS[topic].heading);
     eh_page_explain(page, TOPICS[topic].about);
+    if (topic == PREDICTIONS && eh_audit_has(audit, NEEDS_POSITIVE))
+        eh_page_explain(page, audit->is_adverse
+                                  ? "The selection rate is how often it predicts the unfavourable "
+                                    "outcome. A false positive is someone wrongly flagged, and a "
+                                    "false negative someone wrongly cleared."
+                                  : "The selection rate is how often it predicts the favourable "
+                                    "outcome. A false negative is someone wrongly refused, and a "
+                                    "false positive someone wrongly favoured.");
     lay_out_facets(&section);
     lay_out_totals(&section);
     if (topic == REPRESENTATION)

@@ -4,11 +4,13 @@
 
 #include "base/json.h"
 
+enum { MOST_RATES = 4 };
+
 typedef struct Metric {
     ClarifyPart part;
     const char *name, *description;
     const char *measure; /* or else these shares of the rows: */
-    Rate rates[QUARTERS];
+    Rate rates[MOST_RATES];
 } Metric;
 
 #define QUARTER_SHARES                                                                             \
@@ -71,17 +73,32 @@ typedef struct Writer {
     ClarifyRequest request;
 } Writer;
 
-static void put_rates(json_t *owner, const char *key, const Counts *counts,
-                      const Rate rates[QUARTERS]) {
+/* Clarify's figures are of the rows that have a label and, if there is a model, a prediction. */
+static double rate_in(const Totals *totals, Rate rate) {
+    Counts counts = {0};
+    if (totals->tp + totals->fp + totals->fn + totals->tn > 0) {
+        counts.entries[EH_ENTRY(FAVOURABLE, FAVOURABLE)].weight = totals->tp;
+        counts.entries[EH_ENTRY(UNFAVOURABLE, FAVOURABLE)].weight = totals->fp;
+        counts.entries[EH_ENTRY(FAVOURABLE, UNFAVOURABLE)].weight = totals->fn;
+        counts.entries[EH_ENTRY(UNFAVOURABLE, UNFAVOURABLE)].weight = totals->tn;
+    } else {
+        counts.entries[EH_ENTRY(FAVOURABLE, UNRECORDED)].weight = totals->positive;
+        counts.entries[EH_ENTRY(UNFAVOURABLE, UNRECORDED)].weight = totals->negative;
+    }
+    return eh_rate_value(&counts, rate);
+}
+
+static void put_rates(json_t *owner, const char *key, const Totals *totals,
+                      const Rate rates[MOST_RATES]) {
     json_t *list = eh_json_put(owner, key, json_array());
-    for (int i = 0; i < QUARTERS && rates[i].of; i++)
-        eh_json_put(list, NULL, eh_json_real(eh_rate_value(counts, rates[i])));
+    for (int i = 0; i < MOST_RATES && rates[i].of; i++)
+        eh_json_put(list, NULL, eh_json_real(rate_in(totals, rates[i])));
 }
 
 static Value value_of(const Writer *w, const Metric *metric, const Facet *facet,
                       const Group *group) {
     if (!metric->measure) {
-        double rate = eh_rate_value(&group->own, metric->rates[0]);
+        double rate = rate_in(&group->totals, metric->rates[0]);
         return isnan(rate) ? eh_undefined("it is 0 / 0") : eh_value(rate);
     }
     const Measure *measure = eh_measure_named(metric->measure);
@@ -102,14 +119,14 @@ static void put_metrics(const Writer *w, json_t *owner, const char *key, Clarify
     for (const Metric *metric = METRICS; metric < METRICS + EH_LENGTH(METRICS); metric++) {
         if (metric->part != part ||
             (wanted.count && eh_strings_find(wanted, metric->name) == wanted.count) ||
-            (metric->rates[QUARTERS - 1].of && !eh_audit_has(w->audit, NEEDS_PREDICTION)))
+            (metric->rates[MOST_RATES - 1].of && !eh_audit_has(w->audit, NEEDS_PREDICTION)))
             continue;
         json_t *entry = eh_json_put(list, NULL, json_object());
         eh_json_put_text(entry, "name", metric->name);
         eh_json_put_text(entry, "description", metric->description);
         Value value = value_of(w, metric, facet, group);
         if (metric->rates[1].of)
-            put_rates(entry, "value", &group->own, metric->rates);
+            put_rates(entry, "value", &group->totals, metric->rates);
         else
             eh_json_put(entry, "value", eh_json_real(value.value));
         eh_json_put_text(entry, "error", value.reason);
@@ -134,26 +151,39 @@ static void put_facet(const Writer *w, json_t *facets, ClarifyPart part, size_t 
     }
 }
 
+static bool is_positive(const Audit *audit, size_t class_index) {
+    return eh_strings_find(audit->positives, audit->classes.items[class_index]) <
+           audit->positives.count;
+}
+
+/* Whether any row has the class as its label. */
+static bool has_rows(const Audit *audit, size_t class_index) {
+    const Group *all = audit->whole.groups;
+    if (all->class_totals)
+        return all->class_totals[class_index].positive > 0;
+    return (is_positive(audit, class_index) ? all->totals.positive : all->totals.negative) > 0;
+}
+
 static void put_performance(const Writer *w, json_t *section) {
     const Audit *audit = w->audit;
     const Group *all = audit->whole.groups;
     put_metrics(w, section, "model_performance_metrics", MODEL_PERFORMANCE, &audit->whole, all);
-    put_rates(section, "binary_confusion_matrix", &all->own, (Rate[])QUARTER_SHARES);
+    put_rates(section, "binary_confusion_matrix", &all->totals, (Rate[])QUARTER_SHARES);
     if (audit->settings->label_cut || !audit->census->design->shares_classes)
         return;
     json_t *matrix = eh_json_put(section, "confusion_matrix", json_object());
-    size_t count = audit->classes.count;
-    for (size_t k = 0; k < count; k++) {
-        const ClassCounts *class = &all->own.classes[k];
-        json_t *row = eh_class_weight(&all->own, k) > 0
-                          ? eh_json_put(matrix, audit->classes.items[k], json_object())
-                          : NULL;
-        for (size_t j = 0; row && j < count; j++)
-            if (eh_class_weight(&all->own, j) > 0)
-                eh_json_put(row, audit->classes.items[j],
-                            json_real(all->confusion ? all->confusion[k * count + j]
-                                      : j == k       ? class->hits.weight
-                                                     : class->misses.weight));
+    Totals totals = all->totals;
+    double cells[2][2] = {{totals.tn, totals.fp}, {totals.fn, totals.tp}};
+    for (size_t k = 0; k < audit->classes.count; k++) {
+        if (!has_rows(audit, k))
+            continue;
+        json_t *row = eh_json_put(matrix, audit->classes.items[k], json_object());
+        for (size_t j = 0; j < audit->classes.count; j++) {
+            double count = all->confusion ? all->confusion[k * audit->classes.count + j]
+                                          : cells[is_positive(audit, k)][is_positive(audit, j)];
+            if (has_rows(audit, j))
+                eh_json_put(row, audit->classes.items[j], json_real(count));
+        }
     }
 }
 
@@ -162,7 +192,7 @@ void eh_render_clarify(Arena *arena, Text *out, const eh_report *report) {
                                            "post_training_bias_metrics", "basic_stats",
                                            "model_performance"};
     const Audit *audit = report->audit;
-    if (!audit || !audit->positives.count)
+    if (!audit || !audit->positives.count || audit->is_adverse)
         eh_fail(EH_ERROR_USAGE,
                 "the clarify format is for an audit with --label and --positive or --label-cut");
     Writer w = {arena,

@@ -90,7 +90,7 @@ static void put_findings(const Sheet *sheet, const Audit *audit, const Finding *
         put_text(sheet, eh_status_name(finding->status));
         put_place(sheet, finding->facet, finding->group, finding->rule->class_name,
                   finding->rule->measure);
-        put_estimate(sheet, finding->value);
+        put_estimate(sheet, finding->judged.value);
         put_text(sheet, eh_format(sheet->arena, "%s; %s.", sentence.statement, sentence.next_step));
         end_row(sheet);
         put_findings(sheet, audit, finding->folded, finding->folded_count);

@@ -2,6 +2,7 @@
 #include "render/json_writer.h"
 
 #include "base/unicode.h"
+#include "render/remarks.h"
 #include "risk/risk.h"
 
 static void put_count(json_t *parent, const char *key, double count) {
@@ -31,6 +32,19 @@ static void put_options(Arena *arena, json_t *root, const Settings *settings) {
                              eh_is_text(eh_span(value)) ? value : eh_printable(arena, value));
     }
     put_count(options, "min-group", settings->min_group);
+}
+
+static void put_rows_without(json_t *owner, const char *key, RowsWithout rows) {
+    if (rows.label + rows.prediction + rows.weight <= 0)
+        return;
+
+    json_t *object = put_object(owner, key);
+    if (rows.label > 0)
+        put_count(object, "label", rows.label);
+    if (rows.prediction > 0)
+        put_count(object, "prediction", rows.prediction);
+    if (rows.weight > 0)
+        put_count(object, "weight", rows.weight);
 }
 
 static void put_rows(json_t *root, const Census *census) {
@@ -68,79 +82,105 @@ static void put_spellings(json_t *root, const Census *census) {
     }
 }
 
-static json_t *put_counts(json_t *owner, const Counts *counts, bool labelled, bool predicted) {
-    static const struct {
-        const char *key;
-        unsigned quarters;
-    } KEYS[] = {{"total", ALL_ROWS},     {"positive", POSITIVES},
-                {"negative", NEGATIVES}, {"predicted_positive", PREDICTED_POSITIVES},
-                {"tp", IN_TP},           {"fp", IN_FP},
-                {"fn", IN_FN},           {"tn", IN_TN}};
+static json_t *put_totals(json_t *owner, const Totals *totals, bool labelled, bool predicted) {
     json_t *object = put_object(owner, "counts");
-    for (size_t i = 0; i < (!labelled ? 1 : !predicted ? 3 : EH_LENGTH(KEYS)); i++)
-        put_count(object, KEYS[i].key, eh_mass_of(counts, KEYS[i].quarters).weight);
+    put_count(object, "total", totals->total);
+    if (labelled) {
+        put_count(object, "positive", totals->positive);
+        put_count(object, "negative", totals->negative);
+    }
+    if (predicted) {
+        put_count(object, "predicted_positive", totals->predicted_positive);
+        put_count(object, "predicted_negative", totals->predicted_negative);
+    }
+    if (labelled && predicted) {
+        put_count(object, "tp", totals->tp);
+        put_count(object, "fp", totals->fp);
+        put_count(object, "fn", totals->fn);
+        put_count(object, "tn", totals->tn);
+    }
     return object;
 }
 
 static void put_classes(json_t *owner, const Audit *audit, const Facet *facet, const Group *group) {
     size_t count = audit->classes.count;
-    json_t *classes = eh_json_put(owner, "classes", json_array());
     double diagonal = 0;
     for (size_t k = 0; k < count; k++)
-        diagonal += group->own.classes[k].hits.weight;
+        diagonal += group->class_totals[k].tp;
+
+    json_t *classes = eh_json_put(owner, "classes", json_array());
     for (size_t k = 0; k < count; k++) {
         json_t *class = put_object(classes, NULL);
-        Counts counts = eh_counts_of_class(&group->own, k);
         eh_json_put_text(class, "value", audit->classes.items[k]);
-        json_t *listed = put_counts(class, &counts, true, group->confusion);
+        json_t *listed = put_totals(class, &group->class_totals[k], true, group->confusion);
         if (group->confusion)
-            put_count(listed, "tn_diagonal", diagonal - counts.quarters[TP].weight);
+            put_count(listed, "tn_diagonal", diagonal - group->class_totals[k].tp);
         eh_json_put_measures(class, facet->class_measures,
                              group->class_values + k * facet->class_measures.count);
     }
-    json_t *matrix = group->confusion ? eh_json_put(owner, "confusion", json_array()) : NULL,
-           *row = NULL;
-    for (size_t i = 0; matrix && i < count * count; i++) {
-        row = i % count ? row : eh_json_put(matrix, NULL, json_array());
-        put_count(row, NULL, group->confusion[i]);
+    if (!group->confusion)
+        return;
+
+    json_t *matrix = eh_json_put(owner, "confusion", json_array());
+    for (size_t label = 0; label < count; label++) {
+        json_t *row = eh_json_put(matrix, NULL, json_array());
+        for (size_t predicted = 0; predicted < count; predicted++)
+            put_count(row, NULL, group->confusion[label * count + predicted]);
     }
 }
 
-static void put_one_sided_strata(json_t *owner, const Group *group) {
-    static const char *const KEYS[] = {"one_outcome_strata", "one_prediction_strata"};
-    for (int kind = 0; kind < 2; kind++)
-        if (group->strata[kind].one_sided_strata > 0) {
-            json_t *strata = put_object(owner, KEYS[kind]);
-            put_count(strata, "strata", group->strata[kind].one_sided_strata);
-            put_count(strata, "rows", group->strata[kind].one_sided_rows);
+static void put_strata(json_t *owner, const Audit *audit, const Group *group) {
+    static const char *const ONE_SIDED_KEYS[] = {"one_outcome_strata", "one_prediction_strata"};
+    static const char *const DECIDER_KEYS[] = {"label", "prediction"};
+    for (Decider decider = 0; decider < DECIDER_COUNT; decider++)
+        if (group->one_sided[decider].strata > 0) {
+            json_t *strata = put_object(owner, ONE_SIDED_KEYS[decider]);
+            put_count(strata, "strata", group->one_sided[decider].strata);
+            put_count(strata, "rows", group->one_sided[decider].rows);
         }
+    if (!group->stratum_count)
+        return;
+
+    json_t *strata = eh_json_put(owner, "strata", json_array());
+    for (size_t i = 0; i < group->stratum_count; i++) {
+        const Stratum *stratum = &group->strata[i];
+        json_t *entry = put_object(strata, NULL);
+        eh_json_put_strings(entry, "values", (Strings){stratum->names, audit->strata.count});
+        for (Decider decider = 0; decider < DECIDER_COUNT; decider++) {
+            if (stratum->rows[decider] <= 0)
+                continue;
+            json_t *rates = put_object(entry, DECIDER_KEYS[decider]);
+            put_count(rates, "n", stratum->rows[decider]);
+            eh_json_put(rates, "rate", eh_json_real(stratum->rate[decider]));
+            put_count(rates, "other_n", stratum->other_rows[decider]);
+            eh_json_put(rates, "other_rate", eh_json_real(stratum->other_rate[decider]));
+        }
+    }
 }
 
 static void put_group(json_t *owner, const Audit *audit, const Facet *facet, const Group *group) {
     if (facet->columns.count) {
-        eh_json_put_strings(owner, "values", (Strings){group->names, facet->columns.count});
+        eh_json_put_strings(owner, "values", eh_group_values(facet, group));
         put_count(owner, "n", group->rows);
+        put_rows_without(owner, "dropped", group->dropped);
     }
+    put_rows_without(owner, "lacking", group->lacking);
     if (group == facet->reference)
         eh_json_put(owner, "reference", json_true());
-    else
-        put_one_sided_strata(owner, group);
-    if (facet->columns.count && group->no_label + group->no_prediction > 0) {
-        json_t *dropped = put_object(owner, "dropped");
-        if (group->no_label > 0)
-            put_count(dropped, "label", group->no_label);
-        if (group->no_prediction > 0)
-            put_count(dropped, "prediction", group->no_prediction);
-    }
-    json_t *counts = put_counts(owner, &group->own, eh_audit_has(audit, NEEDS_POSITIVE),
-                                eh_audit_has(audit, NEEDS_PREDICTION));
+    if (group->is_unknown)
+        eh_json_put(owner, "unknown", json_true());
+
+    json_t *counts =
+        put_totals(owner, &group->totals, eh_audit_has(audit, NEEDS_POSITIVE | NEEDS_CLASSES),
+                   eh_audit_has(audit, NEEDS_POSITIVE | NEEDS_PREDICTION));
     if (!audit->is_exact) {
-        put_count(counts, "original_rows", eh_mass_of(&group->own, ALL_ROWS).originals);
-        put_count(counts, "effective_rows", eh_effective_size(eh_mass_of(&group->own, ALL_ROWS)));
+        put_count(counts, "original_rows", group->original_rows);
+        put_count(counts, "effective_rows", group->effective_rows);
     }
     eh_json_put_measures(owner, facet->group_measures, group->values);
     if (facet->class_measures.count)
         put_classes(owner, audit, facet, group);
+    put_strata(owner, audit, group);
 }
 
 static void write_gaps(JsonWriter *writer, const Facet *facet) {
@@ -217,13 +257,15 @@ static void put_finding(Arena *arena, json_t *owner, const Audit *audit, const F
     size_t width = finding->facet->columns.count;
     Sentence sentence = eh_word_finding(arena, audit, finding);
     eh_json_put_text(owner, "status", eh_status_name(finding->status));
+    eh_json_put_text(owner, "kind",
+                     finding->doubt ? finding->doubt->kind : eh_finding_kind_name(finding->kind));
     put_rule(owner, finding->rule);
     eh_json_put_strings(owner, "columns", finding->facet->columns);
     eh_json_put_strings(owner, "values",
                         finding->group ? (Strings){finding->group->names, width} : (Strings){0});
-    if (finding->against)
-        eh_json_put_strings(owner, "against", (Strings){finding->against->names, width});
-    eh_json_put_estimate(owner, finding->value);
+    if (finding->judged.against)
+        eh_json_put_strings(owner, "against", (Strings){finding->judged.against->names, width});
+    eh_json_put_estimate(owner, finding->judged.value);
     eh_json_put_text(owner, "message",
                      eh_format(arena, "%s; %s%s%s", sentence.statement, sentence.next_step,
                                sentence.command ? ": " : ".",
@@ -236,8 +278,8 @@ static void put_finding(Arena *arena, json_t *owner, const Audit *audit, const F
 
 static void write_judgement(JsonWriter *writer, const Audit *audit) {
     json_t *piece = eh_json_piece(writer);
-    eh_json_put_strings(piece, "summary", audit->summary);
-    eh_json_put_strings(piece, "notes", audit->notes);
+    eh_json_put_strings(piece, "summary", eh_say_remarks(writer->piece_arena, audit->summary));
+    eh_json_put_strings(piece, "notes", eh_say_remarks(writer->piece_arena, audit->notes));
     put_policy(piece, &audit->policy);
     eh_json_write_members(writer);
     eh_json_open(writer, "findings", "[");
@@ -249,6 +291,7 @@ static void write_judgement(JsonWriter *writer, const Audit *audit) {
     eh_json_close(writer, "]");
     piece = eh_json_piece(writer);
     put_count(piece, "warnings", (double)audit->status_counts[WARN]);
+    eh_json_put_strings(piece, "caveats", eh_say_remarks(writer->piece_arena, audit->caveats));
     eh_json_put_text(piece, "verdict", eh_status_name(audit->verdict));
     eh_json_write_members(writer);
 }
@@ -265,6 +308,8 @@ void eh_json_write_audit(JsonWriter *writer, const char *key, const Audit *audit
         eh_json_put_text(label, "column", audit->label);
         eh_json_put_strings(label, "classes", audit->classes);
         eh_json_put_strings(label, "positive", audit->positives);
+        if (audit->is_adverse)
+            eh_json_put(label, "adverse", json_true());
     }
     put_group(piece, audit, &audit->whole, audit->whole.groups);
     eh_json_write_members(writer);

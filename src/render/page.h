@@ -89,6 +89,8 @@ void eh_lay_out_treatment(Page *page, const eh_report *report);
 void eh_lay_out_explanation(Page *page, const eh_report *report);
 
 /* Parts of the audit's layout. */
+void eh_lay_out_findings(Page *page, const Audit *audit);
+void eh_lay_out_strata(Page *page, const Audit *audit, const Facet *facet, Decider decider);
 void eh_lay_out_topic(Page *page, const Audit *audit, Topic topic);
 void eh_lay_out_cross_map(Page *page, const Audit *audit, const Facet *facet, const char *measure);
 void eh_lay_out_confusion(Page *page, const Audit *audit, const Facet *facet, const bool *shown);

@@ -32,44 +32,77 @@ Value eh_class_value(const Facet *facet, const Group *group, size_t class_index,
                        group->class_values + class_index * facet->class_measures.count, id);
 }
 
-Counts eh_counts_for(const Counts *counts, size_t class_index) {
-    return class_index == EH_NO_CLASS ? *counts : eh_counts_of_class(counts, class_index);
-}
-
-Value eh_evaluate(const Audit *audit, const Facet *facet, const Group *group, size_t class_index,
-                  const Measure *measure, const Group *against, double z) {
-    Subject subject = {.facet = &facet->summary,
-                       .class_count = audit->classes.count,
-                       .wants_test = audit->is_exact && z == EH_Z95};
-    if (!group)
-        return measure->formula(measure, &subject, z);
-    if (group == facet->reference && eh_compares(measure))
-        return eh_value(NAN);
-    Counts views[3];
-    subject.own = &group->own;
-    subject.rest = facet->reference ? &facet->reference->own : &group->rest;
-    if (eh_is_impact_ratio(measure)) {
-        against = against ? against : facet->best[eh_best_group(measure->variant, class_index)];
-        subject.yardstick = against ? &against->own : NULL;
-    }
-    if (class_index != EH_NO_CLASS) {
-        views[0] = eh_counts_of_class(subject.own, class_index);
-        views[1] = eh_counts_of_class(subject.rest, class_index);
-        views[2] =
-            subject.yardstick ? eh_counts_of_class(subject.yardstick, class_index) : views[1];
-        subject.own = &views[0];
-        subject.rest = &views[1];
-        subject.yardstick = !against ? NULL : against == group ? &views[0] : &views[2];
-    }
-    subject.strata = group->strata;
-    subject.expected_share = group->expected_share;
-    subject.flips = group->flips;
-    return measure->formula(measure, &subject, z);
-}
-
 bool eh_is_large(const Audit *audit, const Group *group) {
-    Mass mass = eh_mass_of(&group->own, ALL_ROWS);
-    return mass.weight > 0 && mass.originals >= audit->settings->min_group;
+    return group->totals.total > 0 && group->original_rows >= audit->min_group;
+}
+
+Strings eh_group_values(const Facet *facet, const Group *group) {
+    if (!group)
+        return (Strings){0};
+    return (Strings){.items = group->names, .count = facet->columns.count};
+}
+
+static bool contains(Strings strings, const char *string) {
+    return eh_strings_find(strings, string) < strings.count;
+}
+
+Strings eh_classes_of(Arena *arena, const Audit *audit, Outcome outcome) {
+    bool wants_named = (outcome == FAVOURABLE) != audit->is_adverse;
+    Strings classes = {0};
+    for (size_t k = 0; k < audit->classes.count; k++)
+        if (contains(audit->positives, audit->classes.items[k]) == wants_named)
+            eh_strings_add(arena, &classes, audit->classes.items[k]);
+    return classes;
+}
+
+static bool contains_all(Strings strings, Strings wanted) {
+    for (size_t i = 0; i < wanted.count; i++)
+        if (!contains(strings, wanted.items[i]))
+            return false;
+    return true;
+}
+
+bool eh_rule_covers(const Audit *audit, const Rule *rule, const Facet *facet) {
+    const Measure *measure = rule->measure;
+    bool is_of_dataset = measure->scopes == OF_DATASET;
+    if (!facet->columns.count || is_of_dataset)
+        return !facet->columns.count && is_of_dataset;
+    if (rule->facets.count && !contains_all(rule->facets, facet->columns))
+        return false;
+    if (facet->columns.count > 1 && rule->on_single_columns)
+        return false;
+    if (rule->facets.count)
+        return true; /* if the facet lacks the measure, the rule has checked nothing */
+
+    /* A column cannot be compared within its own values. */
+    if (measure->needs & NEEDS_STRATA && contains_all(audit->strata, facet->columns))
+        return false;
+
+    /* A population says what the shares should be, in place of equal ones. */
+    bool has_population = eh_is_present(eh_facet_value(facet, "population_tvd"));
+    if (measure->needs & NEEDS_POPULATION)
+        return has_population;
+    bool asks_equal_shares = measure->topic == REPRESENTATION && rule->on_single_columns;
+    return !(audit->policy.is_default && asks_equal_shares && has_population);
+}
+
+bool eh_is_judged(FindingKind kind) {
+    return kind == BEYOND_CHANCE || kind == BY_VALUE || kind == REAL_GAP || kind == MAYBE_CHANCE ||
+           kind == WITHIN_LIMITS;
+}
+
+const char *eh_finding_kind_name(FindingKind kind) {
+    static const char *const NAMES[] = {[DOUBT] = "doubt",
+                                        [BEYOND_CHANCE] = "beyond_chance",
+                                        [BY_VALUE] = "by_value",
+                                        [REAL_GAP] = "real_gap",
+                                        [MAYBE_CHANCE] = "maybe_chance",
+                                        [WITHIN_LIMITS] = "within_limits",
+                                        [TOO_FEW_ROWS] = "too_few_rows",
+                                        [NO_PEER] = "no_peer",
+                                        [UNDEFINED] = "undefined",
+                                        [NOTHING_JUDGED] = "nothing_judged"};
+    return NAMES[kind];
 }
 
 const char *eh_status_name(Status status) {
@@ -111,16 +144,12 @@ const char *eh_group_name(Arena *arena, const Facet *facet, const Group *group) 
     return eh_pattern_name(arena, facet->columns.items, group->names, facet->columns.count);
 }
 
-const char *eh_say_outcome(Arena *arena, const Audit *audit, size_t class_index) {
-    Strings names = class_index == EH_NO_CLASS ? audit->positives
-                                               : (Strings){audit->classes.items + class_index, 1};
-    const char *joined = eh_shorten(arena, eh_join(arena, names, " or "), LONGEST_NAME);
-    return speaks_for_itself(names.items[0]) ? eh_format(arena, "are %s", joined)
-                                             : eh_format(arena, "have %s %s", audit->label, joined);
-}
+const char *eh_say_outcome(Arena *arena, const char *label, Strings classes) {
+    if (!classes.count)
+        return eh_format(arena, "have another %s", label);
 
-const char *eh_say_rest(Arena *arena, const Facet *facet) {
-    return facet->reference
-               ? eh_format(arena, "%s rows", eh_group_name(arena, facet, facet->reference))
-               : "the rest";
+    const char *joined = eh_shorten(arena, eh_join(arena, classes, " or "), LONGEST_NAME);
+    if (speaks_for_itself(classes.items[0]))
+        return eh_format(arena, "are %s", joined);
+    return eh_format(arena, "have %s %s", label, joined);
 }

@@ -1,6 +1,7 @@
 /* An audit, as data. */
 #pragma once
 
+#include "base/remark.h"
 #include "measure/measure.h"
 #include "tally/census.h"
 
@@ -12,36 +13,69 @@ typedef struct MeasureSet {
     size_t count;
 } MeasureSet;
 
+/* Weighted counts. Positive means the named value, or the class in question. */
+typedef struct Totals {
+    double total, positive, negative, predicted_positive, predicted_negative;
+    double tp, fp, fn, tn;
+} Totals;
+
+/* Rows, by the cell that they lack. */
+typedef struct RowsWithout {
+    double label, prediction, weight;
+} RowsWithout;
+
+/* A group and its yardstick within one stratum. */
+typedef struct Stratum {
+    const char **names; /* one per column of the strata; empty for a missing value */
+    double rows[DECIDER_COUNT], other_rows[DECIDER_COUNT];
+    double rate[DECIDER_COUNT], other_rate[DECIDER_COUNT]; /* of the named value */
+} Stratum;
+
+/* The strata in which everyone has the same outcome, and their rows. */
+typedef struct OneSided {
+    double strata, rows;
+} OneSided;
+
 typedef struct Group {
-    const char **names; /* one per column of its facet */
-    double rows;
-    double no_label, no_prediction; /* rows of it that were left out */
-    Counts own, rest;
-    Conditional strata[2];
-    double expected_share, flips[2];
-    double *confusion;   /* by label, then by prediction; only with many classes */
-    Value *values;       /* NaN without a reason means that it does not apply to this group */
-    Value *class_values; /* per class, per class measure */
+    const char **names;  /* one per column of its facet */
+    double rows;         /* that some measure uses */
+    RowsWithout lacking; /* among those */
+    RowsWithout dropped; /* and the rows that none uses */
+    Totals totals;
+    double original_rows, effective_rows;
+    double expected_share; /* by the population */
+    bool is_unknown;       /* its name says that the value was not given */
+
+    Value *values;
+    Totals *class_totals; /* per class, if its facet has class measures */
+    Value *class_values;  /* per class, per class measure */
+    double *confusion;    /* by label, then by prediction; only with many classes */
+
+    OneSided one_sided[DECIDER_COUNT];
+    Stratum *strata; /* the largest ones; only in a single column */
+    size_t stratum_count;
 } Group;
+
+enum { EH_WIDEST_GAP = 3 };
 
 /* A pattern of values with too few rows. */
 typedef struct Gap {
     size_t width;
-    const char *columns[3], *names[3];
+    const char *columns[EH_WIDEST_GAP], *names[EH_WIDEST_GAP];
     double rows, needed;
 } Gap;
 
+/* One column or a cross of several. The dataset as a whole is a facet of no columns. */
 typedef struct Facet {
-    Strings columns;    /* none for the dataset as a whole, which has one group */
-    size_t *dimensions; /* of the design */
-    Strings dependent;  /* columns that another one determines */
-    double missing;
+    Strings columns;
+    Strings dependent; /* columns that another one determines */
+    double missing;    /* rows without a value in it */
     FacetSummary summary;
-    bool lists_groups;
-    Group *groups;
+    Group *groups; /* none if there are too many to list */
     size_t group_count;
     const Group *reference;
-    const Group **best; /* see eh_best_group */
+    double best_rate[DECIDER_COUNT]; /* the favourable rate that impact ratios divide by */
+
     MeasureSet measures, group_measures, class_measures;
     Value *values;
     Gap *gaps; /* the worst */
@@ -49,7 +83,8 @@ typedef struct Facet {
     double all_gaps;
 } Facet;
 
-typedef enum Status { PASS, WARN, INCONCLUSIVE, FAIL } Status;
+/* From best to worst, so that the larger of two is the worse. */
+typedef enum Status { PASS, WARN, INCONCLUSIVE, FAIL, STATUS_COUNT } Status;
 
 typedef struct Rule {
     const Measure *measure;
@@ -68,27 +103,48 @@ typedef struct Policy {
     Status inconclusive; /* what that verdict becomes */
 } Policy;
 
-typedef enum Ground {
+/* What a rule found. The order is that in which findings of one status are listed. */
+typedef enum FindingKind {
+    DOUBT,         /* the rule may have looked at the wrong thing; see `doubt` */
     BEYOND_CHANCE, /* the whole interval is outside the limits */
-    BY_VALUE,
-    REAL_GAP,
-    MAYBE_CHANCE,
+    BY_VALUE,      /* the value is outside, and it has no interval or the rule is strict */
+    REAL_GAP,      /* the value is outside, and the groups surely differ */
+    MAYBE_CHANCE,  /* the value is outside */
     WITHIN_LIMITS,
-    UNDEFINED, /* from here on, nothing was judged */
     TOO_FEW_ROWS,
-    NO_PEER,
-    NOTHING_JUDGED
-} Ground;
+    NO_PEER, /* the other side has too few rows */
+    UNDEFINED,
+    NOTHING_JUDGED, /* in a whole column */
+    FINDING_KINDS
+} FindingKind;
+
+/* How much of a gap goes away within the strata. */
+typedef enum Explained { NOT_EXPLAINED, PARTLY_EXPLAINED, EXPLAINED } Explained;
+
+/* A group set against one other, or against the rest. */
+typedef struct Contrast {
+    const Group *against;    /* NULL for the rest */
+    bool leaves_unknown_out; /* of the rest */
+    Value value;
+    double rate, other_rate; /* the two sides' rates or mean errors; else NaN */
+} Contrast;
 
 typedef struct Finding Finding;
 struct Finding {
     Status status;
-    Ground ground;
+    FindingKind kind;
     const Rule *rule;
     const Facet *facet;
-    const Group *group;   /* or NULL, for the facet */
-    const Group *against; /* the one group that it was compared with, if any */
-    Value value;          /* with the interval that the rule used */
+    const Group *group; /* or NULL, for the facet */
+
+    Contrast judged;  /* with the interval that the rule used */
+    Contrast tabled;  /* the group's entry in the tables, if the rule went by another; else NaN */
+    double rows;      /* the original rows that the group's value rests on */
+    bool is_favoured; /* the group is the better off, so it is the others who are harmed */
+    Explained explained;
+    Value within_strata; /* the ratio that explains it */
+    bool calls_for_rebalancing;
+    const Remark *doubt;
 
     Finding *folded; /* findings that only repeat this one */
     size_t folded_count;
@@ -97,62 +153,73 @@ struct Finding {
 typedef struct Audit {
     const Settings *settings; /* NULL in a loaded report, as is `census` */
     const Census *census;
+    struct Assessment *assessment; /* until it is judged */
     Strings inputs;
-    Strings paths; /* of the inputs that are files */
-    unsigned has;  /* the Need values that are met */
-    bool is_exact; /* no weights and no added rows */
+    Strings paths;      /* of the inputs that are files */
+    unsigned has;       /* the Need values that are met */
+    bool is_exact;      /* no weights and no added rows */
+    bool is_rebalanced; /* so its labels are no longer a sample of anything */
+    bool is_adverse;    /* the named value is the unfavourable one */
+    double min_group;
     const char *label;
-    Strings classes, positives;
+    Strings classes, positives; /* the label's classes, and the named ones among them */
+    Strings strata;             /* columns */
     double rows_used;
 
     Facet whole;
-    Facet *facets;
+    Facet *facets; /* single columns first */
     size_t facet_count;
-    Strings summary, notes;
+    Remarks summary, notes;
 
     Policy policy;
     Finding *findings; /* worst first */
     size_t finding_count;
-    size_t status_counts[FAIL + 1]; /* of listed findings, and of checks that passed */
-    bool can_fail;                  /* some rule that applies could have */
+    size_t status_counts[STATUS_COUNT]; /* of listed findings, and of checks that passed */
     Status verdict;
+    Remarks caveats; /* what the verdict must be read with */
 } Audit;
 
+/* Whether the audit was given all of these Need values. */
 static inline bool eh_audit_has(const Audit *audit, unsigned needs) {
     return (audit->has & needs) == needs;
 }
 
-static inline bool eh_is_present(Value value) {
-    return !isnan(value.value) || value.reason;
-}
-
-/* NULL if the set lacks the measure. */
+/* The measure's entry among the values that follow the set, or NULL if the set lacks it. */
 const Value *eh_value_in(MeasureSet set, const Value *values, const Measure *measure);
-/* These give an absent value if the measure does not apply. */
+
+/* A value by its measure's id. It is not eh_is_present if the measure does not apply. */
 Value eh_group_value(const Facet *facet, const Group *group, const char *id);
 Value eh_facet_value(const Facet *facet, const char *id);
 Value eh_class_value(const Facet *facet, const Group *group, size_t class_index, const char *id);
 
-/* Where facet->best holds the yardstick for labels (0), predictions (1) or a class. */
-static inline size_t eh_best_group(int of_predictions, size_t class_index) {
-    return class_index == EH_NO_CLASS ? (size_t)of_predictions : 2 + class_index;
-}
-
-/* A group's counts, with a class as the positive one unless that is EH_NO_CLASS. */
-Counts eh_counts_for(const Counts *counts, size_t class_index);
-/* Computes a measure of a group, or of the facet if `group` is NULL. `against` replaces the
- * yardstick of an impact ratio. */
-Value eh_evaluate(const Audit *audit, const Facet *facet, const Group *group, size_t class_index,
-                  const Measure *measure, const Group *against, double z);
+/* Whether the group has at least --min-group original rows, and any weight. */
 bool eh_is_large(const Audit *audit, const Group *group);
 
+/* The group's values, one per column of its facet; none if `group` is NULL. They are borrowed. */
+Strings eh_group_values(const Facet *facet, const Group *group);
+
+/* The label's classes that are favourable, or those that are not. */
+Strings eh_classes_of(Arena *arena, const Audit *audit, Outcome outcome);
+
+/* Whether the rule applies to the facet. */
+bool eh_rule_covers(const Audit *audit, const Rule *rule, const Facet *facet);
+
+/* Whether a finding of this kind has weighed a value against the rule's limits. */
+bool eh_is_judged(FindingKind kind);
+
+/* The kind as JSON spells it. */
+const char *eh_finding_kind_name(FindingKind kind);
+
+/* The status as JSON and policies spell it. */
 const char *eh_status_name(Status status);
-const char *eh_facet_name(Arena *arena, const Facet *facet); /* sex × race */
+
+/* "sex × race" */
+const char *eh_facet_name(Arena *arena, const Facet *facet);
+
 /* "Female, Black"; a value that says nothing alone gets its column, as in "age <25" or "sex=2". */
 const char *eh_group_name(Arena *arena, const Facet *facet, const Group *group);
 const char *eh_pattern_name(Arena *arena, const char *const *columns, const char *const *names,
                             size_t width);
-/* "are >50K" or "have hired 1", of the favourable classes unless one class is named. */
-const char *eh_say_outcome(Arena *arena, const Audit *audit, size_t class_index);
-/* "the rest", or the reference group. */
-const char *eh_say_rest(Arena *arena, const Facet *facet);
+
+/* "are >50K" or "have hired 1", for some classes of a label. */
+const char *eh_say_outcome(Arena *arena, const char *label, Strings classes);

@@ -145,6 +145,7 @@ Audit *eh_load_audit(Arena *arena, Span json, const char *name) {
     audit->label = eh_json_scalar(arena, json_object_get(label, "column"));
     audit->classes = load_strings(&loader, label, "classes", false);
     audit->positives = load_strings(&loader, label, "positive", false);
+    audit->is_adverse = json_is_true(json_object_get(label, "adverse"));
     audit->verdict = load_verdict(&loader, root);
     load_groups(&loader, &audit->whole, NULL, root);
     audit->whole.groups->rows = audit->rows_used;

@@ -10,13 +10,15 @@ typedef struct Comparer {
     Comparison *comparison;
 } Comparer;
 
-/* The same for the same columns and values, in any order and spelling. */
-static Span key_of(Arena *arena, const Facet *facet, const Group *group) {
+/* The same for the same columns and values in any order and, unless `is_exact`, spelling. */
+static Span key_of(Arena *arena, const Facet *facet, const Group *group, bool is_exact) {
     Strings parts = {0};
-    for (size_t i = 0; i < facet->columns.count; i++)
+    for (size_t i = 0; i < facet->columns.count; i++) {
+        const char *value = group ? group->names[i] : "";
         eh_strings_format(arena, &parts, "%s\x1f%s",
                           eh_category_key(arena, facet->columns.items[i]),
-                          group ? eh_category_key(arena, group->names[i]) : "");
+                          is_exact ? value : eh_category_key(arena, value));
+    }
     EH_SORT(parts.items, parts.count, eh_order_strings);
     return eh_span(eh_join(arena, parts, "\x1e"));
 }
@@ -31,6 +33,11 @@ static void compare_values(const Comparer *c, Difference place, MeasureSet befor
         const Value *earlier = eh_value_in(before_set, before, after_set.items[i]);
         if (!earlier || !eh_is_present(*earlier) || !eh_is_present(after[i]))
             continue;
+        /* Under --positive and --adverse, one id is the rate of opposite things. */
+        if (after_set.items[i]->follows_named_value && !place.class_name &&
+            c->before->is_adverse != c->after->is_adverse)
+            continue;
+
         place.measure = after_set.items[i];
         place.before = *earlier;
         place.after = after[i];
@@ -75,33 +82,52 @@ static void add_lone_group(const Comparer *c, const Facet *facet, const Group *g
                             shift == ONLY_BEFORE ? absent : share, eh_value(NAN), shift});
 }
 
-static void compare_facets(const Comparer *c, const Facet *before, const Facet *after) {
-    Arena *scratch = eh_arena(c->arena);
-    compare_values(c, (Difference){after}, before->measures, before->values, after->measures,
-                   after->values);
-    Interner keys = eh_interner(scratch);
-    size_t *first = EH_NEW(scratch, size_t, before->group_count),
-           *next = EH_NEW(scratch, size_t, before->group_count);
-    for (size_t g = before->group_count; g--;) { /* exact values can share a key, so keep a chain */
-        uint32_t id = eh_intern(&keys, key_of(scratch, before, &before->groups[g]));
-        next[g] = first[id];
-        first[id] = g + 1;
-    }
-    bool *matched = EH_NEW(scratch, bool, before->group_count);
-    for (const Group *group = after->groups;
-         before->group_count && group < after->groups + after->group_count; group++) {
-        uint32_t id = eh_interner_find(&keys, key_of(scratch, after, group));
-        if (id == EH_NONE || !first[id]) {
-            add_lone_group(c, after, group, ONLY_AFTER);
+/* Which group of the earlier facet goes with each of the later one. */
+typedef struct Pairing {
+    const Group **earlier; /* per later group, or NULL */
+    bool *is_taken;        /* per earlier group */
+} Pairing;
+
+/* Pairs the groups that are still alone. Of several with one key, the first is taken. */
+static void pair_groups(Arena *arena, Pairing pairing, const Facet *before, const Facet *after,
+                        bool is_exact) {
+    Interner keys = eh_interner(arena);
+    size_t *first = EH_NEW(arena, size_t, before->group_count);
+    for (size_t g = before->group_count; g--;)
+        if (!pairing.is_taken[g])
+            first[eh_intern(&keys, key_of(arena, before, &before->groups[g], is_exact))] = g;
+
+    for (size_t g = 0; keys.count && g < after->group_count; g++) {
+        if (pairing.earlier[g])
             continue;
-        }
-        size_t g = first[id] - 1;
-        first[id] = next[g];
-        matched[g] = true;
-        compare_groups(c, before, &before->groups[g], after, group);
+        uint32_t id = eh_interner_find(&keys, key_of(arena, after, &after->groups[g], is_exact));
+        if (id == EH_NONE || pairing.is_taken[first[id]])
+            continue;
+        pairing.earlier[g] = &before->groups[first[id]];
+        pairing.is_taken[first[id]] = true;
     }
-    for (size_t g = 0; after->group_count && g < before->group_count; g++)
-        if (!matched[g])
+}
+
+static void compare_facets(const Comparer *c, const Facet *before, const Facet *after) {
+    compare_values(c, (Difference){.facet = after}, before->measures, before->values,
+                   after->measures, after->values);
+    if (!before->group_count || !after->group_count)
+        return;
+
+    Arena *scratch = eh_arena(c->arena);
+    Pairing pairing = {.earlier = EH_NEW(scratch, const Group *, after->group_count),
+                       .is_taken = EH_NEW(scratch, bool, before->group_count)};
+    pair_groups(scratch, pairing, before, after, true);
+    pair_groups(scratch, pairing, before, after, false);
+
+    for (size_t g = 0; g < after->group_count; g++) {
+        if (pairing.earlier[g])
+            compare_groups(c, before, pairing.earlier[g], after, &after->groups[g]);
+        else
+            add_lone_group(c, after, &after->groups[g], ONLY_AFTER);
+    }
+    for (size_t g = 0; g < before->group_count; g++)
+        if (!pairing.is_taken[g])
             add_lone_group(c, before, &before->groups[g], ONLY_BEFORE);
     eh_free(scratch);
 }
@@ -131,10 +157,10 @@ static void test_changes(Comparison *comparison) {
 }
 
 static const Facet *find_facet(Arena *arena, const Audit *audit, const Facet *wanted) {
-    const char *key = key_of(arena, wanted, NULL).data;
+    const char *key = key_of(arena, wanted, NULL, false).data;
     for (const Facet *facet = audit->facets; facet < audit->facets + audit->facet_count; facet++)
         if (facet->columns.count == wanted->columns.count &&
-            eh_same(key, key_of(arena, facet, NULL).data))
+            eh_same(key, key_of(arena, facet, NULL, false).data))
             return facet;
     return NULL;
 }
@@ -144,9 +170,9 @@ static void check_comparable(const Comparer *c) {
     const char *favourable[2];
     for (int i = 0; i < 2; i++) {
         Strings keys = {0}, lone = {0};
-        for (size_t k = 0; k < audits[i]->positives.count; k++)
-            eh_strings_add(c->arena, &keys,
-                           eh_category_key(c->arena, audits[i]->positives.items[k]));
+        Strings classes = eh_classes_of(c->arena, audits[i], FAVOURABLE);
+        for (size_t k = 0; k < classes.count; k++)
+            eh_strings_add(c->arena, &keys, eh_category_key(c->arena, classes.items[k]));
         favourable[i] = eh_join(c->arena, keys, ", ");
         for (size_t f = 0; f < audits[i]->facet_count; f++)
             if (audits[i]->facets[f].columns.count == 1 &&
@@ -161,8 +187,12 @@ static void check_comparable(const Comparer *c) {
         eh_strings_format(
             c->arena, &c->comparison->notes,
             "The favourable outcome differs (%s, then %s), so rates may not be comparable.",
-            eh_say_values(c->arena, c->before->positives, 4),
-            eh_say_values(c->arena, c->after->positives, 4));
+            eh_say_values(c->arena, eh_classes_of(c->arena, c->before, FAVOURABLE), 4),
+            eh_say_values(c->arena, eh_classes_of(c->arena, c->after, FAVOURABLE), 4));
+    if (c->before->is_adverse != c->after->is_adverse)
+        eh_strings_add(c->arena, &c->comparison->notes,
+                       "One audit names the favourable value and the other the unfavourable one, "
+                       "so the rates of the named value are not compared.");
     if (c->before->label && c->after->label &&
         !eh_same(eh_category_key(c->arena, c->before->label),
                  eh_category_key(c->arena, c->after->label)))

@@ -1,197 +1,179 @@
-/* Rules weigh evidence: a gate that trips on chance gets switched off. */
+/* From a policy's rules to an audit's findings and verdict. */
+#include "risk/judge.h"
+
 #include "risk/risk.h"
 
-static const double TOLERANCE = 1e-12;
-
-typedef struct Judge {
-    Arena *arena;
-    Audit *audit;
-    const Rule *rule;
-    double z; /* widened for all the rule's comparisons */
-} Judge;
-
-static bool is_within(const Rule *rule, double low, double high) {
-    return !(high < rule->min - TOLERANCE || low > rule->max + TOLERANCE);
+static Status status_of(const Finding *finding) {
+    static const Status STATUSES[FINDING_KINDS] = {
+        [BEYOND_CHANCE] = FAIL, [BY_VALUE] = FAIL,      [REAL_GAP] = INCONCLUSIVE,
+        [MAYBE_CHANCE] = WARN,  [WITHIN_LIMITS] = PASS, [TOO_FEW_ROWS] = WARN,
+        [NO_PEER] = WARN,       [UNDEFINED] = WARN,     [NOTHING_JUDGED] = INCONCLUSIVE};
+    Status status = STATUSES[finding->kind];
+    return finding->rule->only_warns ? EH_MIN(status, WARN) : status;
 }
 
-/* Sets the status and ground of a finding from its value. */
-static void decide(const Judge *judge, Finding *finding, bool is_small) {
-    const Rule *rule = judge->rule;
-    Value value = finding->value;
-    double parity = eh_parity(rule->measure);
-    Ground ground = !is_within(rule, value.low, value.high)     ? BEYOND_CHANCE
-                    : isnan(value.value)                        ? UNDEFINED
-                    : is_small                                  ? TOO_FEW_ROWS
-                    : is_within(rule, value.value, value.value) ? WITHIN_LIMITS
-                    : isnan(value.low) || rule->is_strict       ? BY_VALUE
-                    : value.low > parity || value.high < parity ? REAL_GAP
-                                                                : MAYBE_CHANCE;
-    static const Status STATUS_OF[] = {
-        [BEYOND_CHANCE] = FAIL, [BY_VALUE] = FAIL,  [REAL_GAP] = INCONCLUSIVE,
-        [MAYBE_CHANCE] = WARN,  [UNDEFINED] = WARN, [TOO_FEW_ROWS] = WARN,
-        [WITHIN_LIMITS] = PASS};
-    finding->ground = ground;
-    finding->status = STATUS_OF[ground];
-}
-
-/* Returns whether the rule could judge it. */
-static bool record(const Judge *judge, Finding finding) {
+static void record(const Judge *judge, Finding finding) {
     Audit *audit = judge->audit;
-    finding.rule = judge->rule;
-    if (judge->rule->only_warns)
-        finding.status = EH_MIN(finding.status, WARN);
+    finding.status = status_of(&finding);
     if (finding.status == PASS)
         audit->status_counts[PASS]++;
     else
         EH_APPEND(judge->arena, audit->findings, audit->finding_count, finding);
-    return finding.ground < UNDEFINED;
 }
 
-typedef struct Peer {
-    const Group *group;
-    Proportion proportion;
-} Peer;
-
-typedef struct Peers {
-    Peer *items;
-    size_t count, large_groups;
-} Peers;
-
-static Proportion proportion_of(const Rule *rule, const Group *group) {
-    Counts counts = eh_counts_for(&group->own, rule->class_index);
-    return eh_proportion(&counts, rule->measure->rate);
+/* Whether the finding is that a group gets the favourable outcome less often, strata aside. */
+static bool is_raw_gap(const Finding *finding) {
+    const Measure *measure = finding->rule->measure;
+    return eh_is_judged(finding->kind) && finding->kind != WITHIN_LIMITS && !finding->is_favoured &&
+           measure->yardstick && measure->harm != HARM_UNCLEAR &&
+           measure->rate.among == eh_favourable_rate(eh_decider(measure)).among;
 }
 
-static int order_peers(const void *left, const void *right) {
-    const Peer *a = left, *b = right;
-    if (a->proportion.rate != b->proportion.rate)
-        return EH_ORDER(b->proportion.rate, a->proportion.rate);
-    return a->proportion.size != b->proportion.size
-               ? EH_ORDER(b->proportion.size, a->proportion.size)
-               : EH_ORDER(a->group, b->group);
+/* The strata explain a gap as far as the ratio within them is surely nearer to 1 than the raw one.
+ */
+static void look_within_strata(const Judge *judge, const GroupSums *group, Finding *finding) {
+    Decider decider = eh_decider(judge->rule->measure);
+    const char *id =
+        decider == BY_MODEL ? "predicted_stratified_impact_ratio" : "stratified_impact_ratio";
+    Value within = eh_group_value(judge->facet->facet, group->group, id);
+    Rate rate = eh_favourable_rate(decider);
+    double raw = eh_rate_value(&group->own, rate) / eh_rate_value(group->known_rest, rate);
+    if (judge->rule->class_name || !(within.low > raw))
+        return;
+
+    finding->explained = within.high >= 1 ? EXPLAINED : PARTLY_EXPLAINED;
+    finding->within_strata = within;
 }
 
-static bool tests_pairs(const Rule *rule, const Facet *facet) {
-    return eh_is_impact_ratio(rule->measure) && !facet->reference;
-}
-
-/* The large groups, less any that another beats in both rate and size: a gap to that other one is
- * wider and surer. */
-static Peers strongest_peers(const Judge *judge, const Facet *facet) {
-    Peers peers = {EH_NEW(judge->arena, Peer, facet->group_count), 0, 0};
-    for (const Group *group = facet->groups; group < facet->groups + facet->group_count; group++)
-        if (eh_is_large(judge->audit, group))
-            peers.items[peers.large_groups++] = (Peer){group, proportion_of(judge->rule, group)};
-    EH_SORT(peers.items, peers.large_groups, order_peers);
-    for (size_t i = 0; i < peers.large_groups; i++)
-        if (!peers.count ||
-            peers.items[i].proportion.size > peers.items[peers.count - 1].proportion.size)
-            peers.items[peers.count++] = peers.items[i];
-    return peers;
-}
-
-/* The peer that gives the worst status, found by score tests, which cost less than intervals. */
-static const Group *hardest_peer(const Judge *judge, Peers peers, const Group *group) {
-    Proportion own = proportion_of(judge->rule, group);
-    const Group *hardest = NULL;
-    int worst = 0;
-    for (size_t i = 0; i < peers.count && own.size > 0; i++) {
-        const Peer *peer = &peers.items[i];
-        if (own.rate >= judge->rule->min * peer->proportion.rate || peer->group == group)
-            break;
-        int severity = eh_ratio_score(own, peer->proportion, judge->rule->min) < -judge->z ? 2
-                       : eh_ratio_score(own, peer->proportion, 1) < -judge->z              ? 1
-                                                                                           : 0;
-        if (severity > worst)
-            worst = severity, hardest = peer->group;
-    }
-    return hardest;
-}
-
-static Value stored_value(const Judge *judge, const Facet *facet, const Group *group) {
-    const Rule *rule = judge->rule;
-    if (rule->class_name)
-        return eh_evaluate(judge->audit, facet, group, rule->class_index, rule->measure, NULL,
-                           judge->z);
-    const Value *value = eh_value_in(facet->group_measures, group->values, rule->measure);
-    return value ? *value : eh_value(NAN);
-}
-
-static bool judge_group(const Judge *judge, const Facet *facet, const Group *group, Peers peers) {
-    const Rule *rule = judge->rule;
-    Finding finding = {.facet = facet, .group = group, .value = stored_value(judge, facet, group)};
-    if (!eh_is_present(finding.value))
+/* Rebalancing evens out the labels of training data, and needs rows of each outcome to draw on.
+ * Data that comes with predictions is a test set, which must stay as it is. */
+static bool could_rebalancing_help(const Judge *judge, const GroupSums *group,
+                                   const Finding *finding) {
+    const Audit *audit = judge->audit;
+    const Measure *measure = judge->rule->measure;
+    if (finding->kind != BEYOND_CHANCE && finding->kind != BY_VALUE)
         return false;
-    if (eh_is_impact_ratio(rule->measure)) {
-        finding.against = hardest_peer(judge, peers, group);
-        if (!finding.against)
-            finding.against = facet->best[eh_best_group(rule->measure->variant, rule->class_index)];
-    }
-    if (!is_within(rule, finding.value.value, finding.value.value))
-        finding.value = eh_evaluate(judge->audit, facet, group, rule->class_index, rule->measure,
-                                    finding.against, judge->z);
-    Counts counts = eh_counts_for(&group->own, rule->class_index);
-    decide(judge, &finding,
-           eh_denominator(rule->measure, &counts) < judge->audit->settings->min_group);
-    if (finding.status == PASS && tests_pairs(rule, facet) && peers.large_groups < 2)
-        finding.status = WARN, finding.ground = NO_PEER;
-    return record(judge, finding);
+    if (measure->topic != OUTCOMES || measure->needs & NEEDS_STRATA || audit->is_rebalanced ||
+        eh_audit_has(audit, NEEDS_PREDICTION))
+        return false;
+
+    bool is_within_reason =
+        finding->explained == EXPLAINED ||
+        (finding->explained && finding->within_strata.value >= judge->rule->min &&
+         measure->yardstick == BEST_GROUP);
+    for (size_t k = 0; k < audit->classes.count; k++)
+        if (eh_class_weight(&group->own, k) <= 0)
+            return false;
+    return !is_within_reason;
 }
 
-/* Returns whether the rule judged anything here. */
-static bool judge_facet(const Judge *judge, const Facet *facet) {
-    const Rule *rule = judge->rule;
+/* Returns whether it could judge a known group. */
+static bool judge_groups(const Judge *judge) {
+    const FacetSums *facet = judge->facet;
+    const Measure *measure = judge->rule->measure;
+    if (!judge->rule->class_name && facet->group_count &&
+        !eh_value_in(facet->facet->group_measures, facet->facet->groups->values, measure))
+        return false;
+
+    const Peers *peers = eh_peers(judge);
     bool judged = false;
-    const Value *value = eh_value_in(facet->measures, facet->values, rule->measure);
-    if (value) {
-        Finding finding = {.facet = facet, .value = *value};
-        decide(judge, &finding, false);
-        judged = record(judge, finding);
+    for (size_t g = 0; g < facet->group_count; g++) {
+        const GroupSums *group = &facet->groups[g];
+        Finding finding = eh_weigh_group(judge, group, peers);
+        if (group == facet->reference && measure->yardstick && finding.kind == WITHIN_LIMITS)
+            continue; /* its comparisons are counted with the other groups */
+
+        if (is_raw_gap(&finding))
+            look_within_strata(judge, group, &finding);
+        finding.calls_for_rebalancing = could_rebalancing_help(judge, group, &finding);
+        record(judge, finding);
+        judged |= eh_is_judged(finding.kind) && (!group->group->is_unknown || !measure->yardstick);
     }
-    Peers peers = tests_pairs(rule, facet) ? strongest_peers(judge, facet) : (Peers){0};
-    for (size_t g = 0; !value && g < facet->group_count; g++)
-        judged |= judge_group(judge, facet, &facet->groups[g], peers);
-    eh_free(peers.items);
     return judged;
 }
 
-static const Facet *facet_at(const Audit *audit, size_t f) {
-    return f < audit->facet_count ? &audit->facets[f] : &audit->whole;
+/* The fewest rows behind any rate that a facet's range is made of. */
+static double rows_behind_range(const Judge *judge, const GroupSums *group) {
+    const Measure *measure = judge->rule->measure;
+    bool is_adverse = judge->audit->is_adverse;
+    double rows =
+        eh_mass_of(&group->own, eh_spread_rate(measure->spread, is_adverse).among).originals;
+    if (measure->spread == OF_FPR) /* equalized odds takes the range of recall too */
+        rows = fmin(rows,
+                    eh_mass_of(&group->own, eh_spread_rate(OF_RECALL, is_adverse).among).originals);
+    return rows;
 }
 
-static double count_comparisons(const Audit *audit, const Rule *rule) {
-    double comparisons = 0;
-    for (size_t f = 0; f <= audit->facet_count; f++) {
-        const Facet *facet = facet_at(audit, f);
-        double large = 0, small = 0;
-        for (size_t g = 0; eh_rule_covers(rule, facet) && g < facet->group_count; g++)
-            if (facet->groups[g].rows > 0 && &facet->groups[g] != facet->reference)
-                *(eh_is_large(audit, &facet->groups[g]) ? &large : &small) += 1;
-        comparisons += tests_pairs(rule, facet) ? large * (large - 1) / 2 + small * fmax(large, 1)
-                                                : large + small;
+/* A range over a facet's groups passes over the small ones, so they are named. */
+static void name_groups_left_out(const Judge *judge) {
+    for (size_t g = 0; g < judge->facet->group_count; g++) {
+        const GroupSums *group = &judge->facet->groups[g];
+        Finding finding = eh_new_finding(judge, group->group, TOO_FEW_ROWS);
+        finding.rows = rows_behind_range(judge, group);
+        if (finding.rows <= 0 || finding.rows < judge->audit->min_group)
+            record(judge, finding);
     }
-    return comparisons;
 }
 
-static void apply_rule(Arena *arena, Audit *audit, const Rule *rule) {
-    Judge judge = {arena, audit, rule, eh_z_for(count_comparisons(audit, rule))};
+/* Judges a measure of the whole facet, which has no interval. Returns whether it is defined. */
+static bool judge_facet(const Judge *judge, Value value) {
+    Finding finding = eh_new_finding(judge, NULL, UNDEFINED);
+    finding.judged.value = value;
+    if (!isnan(value.value))
+        finding.kind = eh_is_within(judge->rule, value.value) ? WITHIN_LIMITS : BY_VALUE;
+    record(judge, finding);
+
+    if (judge->rule->measure->topic == PREDICTIONS)
+        name_groups_left_out(judge);
+    return eh_is_judged(finding.kind);
+}
+
+static void apply_rule(Arena *arena, const Assessment *assessment, const Rule *rule) {
+    Audit *audit = assessment->audit;
+    Arena *scratch = eh_arena(arena);
+    const Levels *levels = eh_levels(scratch, assessment, rule);
     for (size_t f = 0; f <= audit->facet_count; f++) {
-        const Facet *facet = facet_at(audit, f);
-        if (!eh_rule_covers(rule, facet))
+        const Facet *facet = assessment->facets[f].facet;
+        if (!eh_rule_covers(audit, rule, facet))
             continue;
-        audit->can_fail |= !rule->only_warns;
-        if (!judge_facet(&judge, facet) && facet->columns.count <= 1 && !rule->only_warns)
-            record(&judge,
-                   (Finding){INCONCLUSIVE, NOTHING_JUDGED, .facet = facet, .value = eh_value(NAN)});
+
+        Judge judge = {.arena = arena,
+                       .scratch = scratch,
+                       .assessment = assessment,
+                       .audit = audit,
+                       .rule = rule,
+                       .facet = &assessment->facets[f],
+                       .levels = levels[f]};
+        const Value *value = eh_value_in(facet->measures, facet->values, rule->measure);
+        bool judged = value ? judge_facet(&judge, *value) : judge_groups(&judge);
+        if (rule->only_warns || facet->columns.count > 1)
+            continue;
+
+        if (!judged)
+            record(&judge, eh_new_finding(&judge, NULL, NOTHING_JUDGED));
+        if (facet->columns.count == 1)
+            eh_doubt_column(&judge);
     }
+    eh_free(scratch);
 }
 
 void eh_judge(Arena *arena, Audit *audit, Policy policy) {
+    const Assessment *assessment = audit->assessment;
     eh_bind_policy(arena, &policy, audit);
     audit->policy = policy;
+
     for (size_t i = 0; i < policy.rule_count; i++)
-        apply_rule(arena, audit, &policy.rules[i]);
+        apply_rule(arena, assessment, &policy.rules[i]);
+    eh_doubt_outcomes(arena, assessment);
     eh_present_findings(arena, audit);
-    bool in_doubt = audit->status_counts[INCONCLUSIVE] || !audit->can_fail;
-    audit->verdict = audit->status_counts[FAIL] ? FAIL : in_doubt ? policy.inconclusive : PASS;
+
+    audit->verdict = PASS;
+    if (audit->status_counts[INCONCLUSIVE] || !eh_can_fail(audit))
+        audit->verdict = policy.inconclusive;
+    if (audit->status_counts[FAIL])
+        audit->verdict = FAIL;
+    eh_add_caveats(arena, assessment);
+
+    eh_free(assessment->scratch);
+    audit->assessment = NULL;
 }

@@ -4,36 +4,45 @@
 #include "base/unicode.h"
 #include "base/words.h"
 
-static const char BALANCE[] = "a balance threshold from Vetrò and colleagues",
-                  FOUR_FIFTHS[] = "the four-fifths screening convention",
-                  CONVENTION[] = "Evenhand's default limit";
+static const char BALANCE[] = "a balance threshold from Vetrò and colleagues";
+static const char FOUR_FIFTHS[] = "the four-fifths screening convention";
+static const char CONVENTION[] = "Evenhand's default limit";
+
+#define AT_LEAST(limit) .min = (limit), .max = INFINITY
+#define AT_MOST(limit) .min = -INFINITY, .max = (limit)
+#define WITHIN(limit) .min = -(limit), .max = (limit)
+#define WARNS_OF_IMBALANCE .only_warns = true, .on_single_columns = true, .why = BALANCE
 
 static const struct {
     const char *measure;
-    double min, max;
-    bool only_warns, on_single_columns;
-    const char *why;
+    Rule rule;
 } DEFAULT_RULES[] = {
-    {"gini", 0.40, INFINITY, true, true, BALANCE},
-    {"shannon", 0.50, INFINITY, true, true, BALANCE},
-    {"simpson", 0.30, INFINITY, true, true, BALANCE},
-    {"imbalance_ratio", 0.15, INFINITY, true, true, BALANCE},
-    {"min_completeness", 1, INFINITY, true, false, "every group should appear at least once"},
-    {"impact_ratio", 0.8, INFINITY, false, false, FOUR_FIFTHS},
-    {"predicted_impact_ratio", 0.8, INFINITY, false, false, FOUR_FIFTHS},
-    {"rd", -0.1, 0.1, false, false, CONVENTION},
-    {"sd", -0.1, 0.1, false, false, CONVENTION},
-    {"mae_ratio", -INFINITY, 1.25, false, false, CONVENTION},
+    {"gini", {AT_LEAST(0.40), WARNS_OF_IMBALANCE}},
+    {"shannon", {AT_LEAST(0.50), WARNS_OF_IMBALANCE}},
+    {"simpson", {AT_LEAST(0.30), WARNS_OF_IMBALANCE}},
+    {"imbalance_ratio", {AT_LEAST(0.15), WARNS_OF_IMBALANCE}},
+    {"min_completeness",
+     {AT_LEAST(1), .only_warns = true, .why = "every group should appear at least once"}},
+    {"representation_ratio", {AT_LEAST(0.8), .why = CONVENTION}},
+    {"impact_ratio", {AT_LEAST(0.8), .why = FOUR_FIFTHS}},
+    {"adverse_ratio", {AT_MOST(2), .why = CONVENTION}},
+    {"stratified_impact_ratio", {AT_LEAST(0.8), .why = FOUR_FIFTHS}},
+    {"predicted_impact_ratio", {AT_LEAST(0.8), .why = FOUR_FIFTHS}},
+    {"predicted_adverse_ratio", {AT_MOST(2), .why = CONVENTION}},
+    {"predicted_stratified_impact_ratio", {AT_LEAST(0.8), .why = FOUR_FIFTHS}},
+    {"rd", {WITHIN(0.1), .why = CONVENTION}},
+    {"sd", {WITHIN(0.1), .why = CONVENTION}},
+    {"mae_ratio", {AT_MOST(1.25), .why = CONVENTION}},
+    {"error_skew", {WITHIN(0.25), .why = CONVENTION}},
 };
 
 static Policy default_policy(Arena *arena) {
     Policy policy = {.is_default = true, .inconclusive = INCONCLUSIVE};
-    for (size_t i = 0; i < EH_LENGTH(DEFAULT_RULES); i++)
-        EH_APPEND(arena, policy.rules, policy.rule_count,
-                  (Rule){eh_measure_named(DEFAULT_RULES[i].measure), DEFAULT_RULES[i].min,
-                         DEFAULT_RULES[i].max, DEFAULT_RULES[i].only_warns,
-                         .on_single_columns = DEFAULT_RULES[i].on_single_columns,
-                         .why = DEFAULT_RULES[i].why});
+    for (size_t i = 0; i < EH_LENGTH(DEFAULT_RULES); i++) {
+        Rule rule = DEFAULT_RULES[i].rule;
+        rule.measure = eh_measure_named(DEFAULT_RULES[i].measure);
+        EH_APPEND(arena, policy.rules, policy.rule_count, rule);
+    }
     return policy;
 }
 
@@ -206,18 +215,4 @@ void eh_bind_policy(Arena *arena, Policy *policy, const Audit *audit) {
         if (!unmet)
             policy->rules[policy->rule_count++] = rule;
     }
-}
-
-bool eh_rule_covers(const Rule *rule, const Facet *facet) {
-    const Measure *measure = rule->measure;
-    if (!facet->columns.count)
-        return measure->scopes == OF_DATASET;
-    for (size_t i = 0; rule->facets.count && i < facet->columns.count; i++)
-        if (eh_strings_find(rule->facets, facet->columns.items[i]) == rule->facets.count)
-            return false;
-    if (facet->columns.count == 1) /* if it lacks the measure, the rule has checked nothing */
-        return measure->scopes != OF_DATASET &&
-               (rule->facets.count || !(measure->needs & NEEDS_POPULATION) ||
-                eh_is_present(eh_facet_value(facet, "population_tvd")));
-    return !rule->on_single_columns;
 }

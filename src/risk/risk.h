@@ -22,16 +22,7 @@ Comparison *eh_compare_audits(Arena *arena, const Audit *before, const Audit *af
 
 /* Drops the default rules that lack their inputs; fails on any other rule that cannot apply. */
 void eh_bind_policy(Arena *arena, Policy *policy, const Audit *audit);
-bool eh_rule_covers(const Rule *rule, const Facet *facet);
-
-/* Folds, counts and sorts the audit's findings. */
-void eh_present_findings(Arena *arena, Audit *audit);
 
 /* The start of a command line: the inputs, and the options that say how to read them. */
 Text eh_command_for(Arena *arena, const char *command, const Settings *settings, Strings paths);
 void eh_command_add(Text *command, const char *option, const char *value); /* value may be NULL */
-
-/* Sets a column's attribute and reason if it looks sensitive. Returns its rank among attributes. */
-size_t eh_spot_sensitive(Arena *arena, ScannedColumn *column);
-void eh_find_proxies(Arena *arena, Scan *scan, Dataset *dataset,
-                     const ScannedColumn *const *sensitive, size_t count);

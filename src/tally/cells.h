@@ -17,6 +17,7 @@ typedef enum Quantity {
     OF_ERROR,
     OF_ABSOLUTE_ERROR,
     OF_SQUARED_ERROR,
+    OF_PREDICTION,
     QUANTITIES
 } Quantity;
 

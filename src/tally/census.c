@@ -16,7 +16,7 @@ static Fate early_fate(const Tally *tally, const uint32_t *spellings) {
 }
 
 /* Drops the cells of incomplete and weightless rows, and counts the rows of each spelling. */
-static void sift_cells(Census *census, Tally *tally, double **rows) {
+static void sift_cells(Census *census, Tally *tally, double **rows, double **unweighted) {
     Cells *cells = &tally->cells;
     size_t kept = 0;
     for (size_t cell = 0; cell < cells->count; cell++) {
@@ -36,6 +36,10 @@ static void sift_cells(Census *census, Tally *tally, double **rows) {
         }
         for (size_t d = 0; fate == USED && d < cells->width; d++)
             rows[d][spellings[d]] += mass.rows;
+        for (size_t d = 0; fate == NO_WEIGHT && d < tally->design->facet_count; d++) {
+            rows[d][spellings[d]] += mass.rows;
+            unweighted[d][spellings[d]] += mass.rows;
+        }
         kept += fate == USED && mass.rows > 0;
     }
     cells->count = kept;
@@ -102,6 +106,30 @@ static bool lacks(const Census *census, Role role, size_t cell) {
     return variable && eh_category_of(census, role, cell) == variable->count;
 }
 
+/* A row counts if any measure can use it. Clarify uses only those that have both outcomes. */
+static Fate fate_of(const Census *census, size_t cell) {
+    const Design *design = census->design;
+    bool has_label = eh_has_role(design, LABEL) && !lacks(census, LABEL, cell);
+    bool has_prediction = eh_has_role(design, PREDICTION) && !lacks(census, PREDICTION, cell);
+    bool prediction_suffices = !design->settings->clarify && !design->settings->regression;
+    bool label_suffices = !design->settings->clarify;
+
+    if (lacks(census, LABEL, cell) && !(has_prediction && prediction_suffices))
+        return NO_LABEL;
+    if (lacks(census, PREDICTION, cell) && !(has_label && label_suffices))
+        return NO_PREDICTION;
+    return USED;
+}
+
+/* Takes the rows without a weight from each facet's spellings to its categories. */
+static void fold_unweighted(Census *census, double *const *unweighted) {
+    for (size_t d = 0; d < census->design->facet_count; d++) {
+        census->unweighted[d] = EH_NEW(census->arena, double, census->variables[d]->count + 1U);
+        for (uint32_t code = 0; code < census->tally->spellings[d].count; code++)
+            census->unweighted[d][census->of_spelling[d][code]] += unweighted[d][code];
+    }
+}
+
 static void fold_cells(Census *census, Tally *tally) {
     Cells *cells = &census->cells;
     *cells = tally->cells;
@@ -117,9 +145,7 @@ static void fold_cells(Census *census, Tally *tally) {
     eh_cells_compact(cells, radixes);
     census->fates = EH_NEW(census->arena, uint8_t, cells->count);
     for (size_t cell = 0; cell < cells->count; cell++) {
-        Fate fate = lacks(census, LABEL, cell)        ? NO_LABEL
-                    : lacks(census, PREDICTION, cell) ? NO_PREDICTION
-                                                      : USED;
+        Fate fate = fate_of(census, cell);
         census->fates[cell] = (uint8_t)fate;
         Mass mass = eh_cell_mass(cells, cell);
         census->rows_by_fate[fate] += mass.rows;
@@ -145,9 +171,12 @@ Census *eh_census(Arena *arena, Tally *tally, const char *name) {
     Census *census = EH_NEW(arena, Census, 1);
     *census = (Census){.arena = arena, .design = design, .tally = tally};
     double **rows = EH_NEW(arena, double *, design->count);
-    for (size_t d = 0; d < design->count; d++)
+    double **unweighted = EH_NEW(arena, double *, design->count);
+    for (size_t d = 0; d < design->count; d++) {
         rows[d] = EH_NEW(arena, double, tally->spellings[d].count);
-    sift_cells(census, tally, rows);
+        unweighted[d] = EH_NEW(arena, double, tally->spellings[d].count);
+    }
+    sift_cells(census, tally, rows, unweighted);
     list_missing(census, rows);
     if (!tally->cells.count)
         fail_no_rows(census, name);
@@ -156,6 +185,7 @@ Census *eh_census(Arena *arena, Tally *tally, const char *name) {
         fold_spellings(census, d, last, rows);
     }
     fold_cells(census, tally);
+    fold_unweighted(census, unweighted);
     if (census->rows_by_fate[USED] <= 0)
         fail_no_rows(census, name);
     eh_census_review(census);

@@ -22,7 +22,8 @@ typedef struct Census {
     uint32_t *of_spelling[EH_MOST_DIMENSIONS];
     /* In order of their categories. Those without a label or prediction are still here. */
     Cells cells;
-    uint8_t *fates; /* per cell */
+    uint8_t *fates;                     /* per cell */
+    double *unweighted[EH_MOST_FACETS]; /* per facet column, per category: rows without a weight */
 
     double rows_read, rows_by_fate[FATE_COUNT], rows_added;
     MissingSpelling *missing;
@@ -48,7 +49,7 @@ static inline bool eh_is_positive(const Census *census, Role role, size_t cell) 
     return variable && variable->categories[eh_category_of(census, role, cell)].is_positive;
 }
 
-/* Marks the favourable classes, and refuses or remarks on categories that suggest a mistake. */
+/* Marks the named classes, and refuses or remarks on categories that suggest a mistake. */
 void eh_census_review(Census *census);
 
 /* On a later pass, finds each row's cell of the census. One per thread. */

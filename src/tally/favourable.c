@@ -101,3 +101,24 @@ bool eh_sounds_adverse(const char *name) {
     }
     return is_harm;
 }
+
+bool eh_sounds_unknown(const char *name) {
+    static const char *const ALONE[] = {"declin-",     "missing",     "refus-",   "undeclared",
+                                        "undisclosed", "unk",         "unknown",  "unrecorded",
+                                        "unreported",  "unspecified", "unstated", "withheld"};
+    /* "Don't" is the two words don and t. */
+    static const char *const NEGATIONS[] = {"no", "not", "don", "dont"};
+    static const char *const NEGATED[] = {
+        "answer-",  "applicable", "available",   "collected", "data",     "declar-",
+        "disclos-", "given",      "information", "know-",     "provided", "recorded",
+        "reported", "respon-",    "say",         "specif-",   "state-"};
+
+    bool is_negated = false;
+    for (Span word = next_word(&name); word.size; word = next_word(&name)) {
+        if (fits_a_stem(word, ALONE, EH_LENGTH(ALONE)) ||
+            (is_negated && fits_a_stem(word, NEGATED, EH_LENGTH(NEGATED))))
+            return true;
+        is_negated |= fits_a_stem(word, NEGATIONS, EH_LENGTH(NEGATIONS));
+    }
+    return false;
+}

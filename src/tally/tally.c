@@ -167,7 +167,9 @@ static void sum_quantities(Counter *counter, const Batch *batch) {
         QuantitySums *sums = &counter->quantities[ids[row]];
         double weight = counter->is_plain ? 1 : counter->row_weights[row];
         double error = predictions ? predictions[row] - labels[row] : 0;
-        double x[QUANTITIES] = {labels[row], error, fabs(error), error * error}, terms[QUANTITIES];
+        double x[QUANTITIES] = {labels[row], error, fabs(error), error * error,
+                                predictions ? predictions[row] : 0};
+        double terms[QUANTITIES];
         if (__builtin_expect(!sums->is_centred, 0)) {
             memcpy(sums->centre, x, sizeof x);
             sums->is_centred = weight > 0;
@@ -207,8 +209,10 @@ static Mass mass_of(const Counter *counter, size_t cell) {
 static Moments moments_of(const QuantitySums *sums, double weight) {
     Moments moments = {.weight = weight};
     for (int q = 0; q < QUANTITIES && weight > 0; q++) {
-        double mean = total(&sums->values, q) / weight, offset = mean - sums->centre[q];
-        moments.mean[q] = mean;
+        /* The prediction has no lane of its own, as it is the label plus the error. */
+        moments.mean[q] = q == OF_PREDICTION ? moments.mean[OF_LABEL] + moments.mean[OF_ERROR]
+                                             : total(&sums->values, q) / weight;
+        double offset = moments.mean[q] - sums->centre[q];
         moments.scatter[q] = fmax(0, sums->squares[q] - weight * offset * offset);
     }
     return moments;

@@ -271,14 +271,15 @@ def test_every_row_is_accounted_for():
         ("b", "n", "n"),
         ("", "y", "y"),
         ("?", "n", "n"),
+        ("a", "", ""),
     ]
     result = audit(table("g,y,p", rows), f"{JOB} --prediction p")
-    assert result["rows"] == {"read": 6, "used": 4, "dropped": {"label": 1, "prediction": 1}}
-    assert (facet(result)["missing"], sizes(result)) == (2, {"a": 1, "b": 1})
-    assert (group(result, "a")["dropped"], group(result, "b")["dropped"]) == (
-        {"label": 1},
-        {"prediction": 1},
-    )
+    assert result["rows"] == {"read": 7, "used": 6, "dropped": {"label": 1}}
+    assert result["lacking"] == {"label": 1, "prediction": 1}
+    assert (facet(result)["missing"], sizes(result)) == (2, {"a": 2, "b": 2})
+    a, b = group(result, "a"), group(result, "b")
+    assert (a["dropped"], a["lacking"]) == ({"label": 1}, {"label": 1})
+    assert b["lacking"] == {"prediction": 1} and "dropped" not in b
     assert {"column": "p", "spelling": "NULL", "rows": 1} in result["missing"]
     assert values(group(result, "a"))["dpl"] == -1  # the blanks do not join the rest
 
@@ -301,7 +302,7 @@ def test_one_rare_outcome_does_not_make_a_paradox():
     rows += [("d", "t", "y", 10), ("d", "t", "n", 90), ("a", "t", "y", 450), ("a", "t", "n", 450)]
     result = audit(table("g,s,y,n", rows), f"{JOB} --strata s --count n")
     assert values(group(result, "d"))["cddl"] < 0 < values(group(result, "d"))["dd"]
-    assert "still fare worse within each s" in notes(result)
+    assert "g=d rows fare worse than the rest of the same s" in result["summary"][1]
     assert "Simpson's paradox:" not in notes(result)
 
 
@@ -316,7 +317,7 @@ def test_a_group_that_loses_more_labels_is_named():
 
 
 def test_several_unfavourable_classes_are_named():
-    assert "unfavourable: 'n' and 'yes'" in notes(audit(labelled(a="y n yes", b="y n yes")))
+    assert "unfavourable: 'maybe' and 'n'" in notes(audit(labelled(a="y n maybe", b="y n maybe")))
 
 
 def test_a_facet_of_many_numbers_gets_a_pointer_to_bands():

@@ -58,7 +58,7 @@ def test_every_prediction_negative():
 
 
 def test_a_perfect_model_invents_no_gap():
-    result = audit(confusion(a=(20, 0, 0, 20), b=(30, 0, 0, 10), d=(0, 0, 0, 40)), MODEL)
+    result = audit(confusion(a=(30, 0, 0, 30), b=(45, 0, 0, 35), d=(0, 0, 0, 40)), MODEL)
     assert values(group(result, "d"))["recall"] is None and values(group(result, "d"))["rd"] is None
     assert values(facet(result))["equalized_odds_difference"] == 0 and values(result)["ge"] == 0
 
@@ -69,7 +69,7 @@ def test_a_quotient_over_zero_is_infinite():
 
 
 @pytest.mark.parametrize(
-    "predictions", [("yes", "no", "no"), (0.2, 0.9, 0.4), (0, 0.9, 1), (0, 2, 0)]
+    "predictions", [("high", "low", "low"), (0.2, 0.9, 0.4), (0, 0.9, 1), (0, 2, 0)]
 )
 def test_predictions_that_are_not_the_labels_classes(predictions):
     data = table("g,y,p", [("a", y, p) for y, p in zip((1, 0, 0), predictions, strict=True)])
@@ -130,7 +130,7 @@ def test_regression_near_a_billion():
         for i in range(20_000)
         for g, error in [("a", 1), ("d", (-3, 1)[i % 2])]
     ]
-    result = audit(table("g,y,p", rows + [("a", "", 1), ("d", 1, "")]), REGRESSION)
+    result = audit(table("g,y,p", rows + [("a", "", 1), ("d", 1e9 + 0.5, "")]), REGRESSION)
     found = values(group(result, "d"))
     assert [found[m] for m in ("mean_error", "mae", "rmse", "mae_ratio", "rmse_ratio")] == near(
         [-1, 2, 5**0.5, 2, 5**0.5]
@@ -138,12 +138,10 @@ def test_regression_near_a_billion():
     low, high = interval(group(result, "d"), "mean_label")
     assert (found["mean_label"], high - low) == (
         near(1e9 + 0.5, 1e-15),
-        near(2 * 1.959964 * 0.5 / math.sqrt(19_999), 1e-6),
+        near(2 * 1.959964 * 0.5 / math.sqrt(20_001), 1e-6),
     )
-    assert result["verdict"] == "fail" and result["rows"]["dropped"] == {
-        "label": 1,
-        "prediction": 1,
-    }
+    assert result["verdict"] == "fail"
+    assert (result["rows"]["dropped"], result["lacking"]) == ({"label": 1}, {"prediction": 1})
 
 
 def test_regression_on_billions_of_counted_rows():
@@ -161,14 +159,16 @@ def test_regression_without_errors_or_predictions():
 
 
 @pytest.mark.parametrize(
-    "d, effect",
-    [((10, 30, 0, 60), "widens"), ((40, 0, 5, 55), "narrows"), ((40, 0, 0, 60), "keeps")],
+    "d, start",
+    [
+        ((10, 30, 0, 60), "The model widens the gap for g=d"),
+        ((40, 0, 15, 45), "The model narrows the gap for g=d"),
+        ((40, 0, 1, 59), "For g=d, the model favours 41.0%"),  # one row could be chance
+        ((40, 0, 0, 60), "For g=d, the model favours 40.0%"),
+    ],
 )
-def test_the_model_in_words(d, effect):
-    assert (
-        f"The model {effect} the gap for g=d"
-        in audit(confusion(a=(60, 0, 0, 40), d=d), MODEL)["summary"][1]
-    )
+def test_the_model_in_words(d, start):
+    assert audit(confusion(a=(60, 0, 0, 40), d=d), MODEL)["summary"][1].startswith(start)
 
 
 @pytest.mark.parametrize("options", ["", "--reference g=a", "--weight w"])

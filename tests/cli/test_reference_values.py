@@ -138,13 +138,39 @@ def test_adult_in_plain_words_and_at_the_gate():
         f"audit {ADULT} --drop-incomplete --facet sex"
     )
     assert run(f"check {ADULT} --facet sex").returncode == 1
-    assert "Simpson's paradox: Female" in output(f"audit {BERKELEY} --strata Dept")
+
+
+def test_berkeley_within_departments():
+    """From statsmodels' StratifiedTable, with Greenland and Robins's variance."""
+    result = report(f"audit {BERKELEY} --strata Dept")
+    women = group(result, "Female")
+    assert (
+        values(women)["stratified_impact_ratio"],
+        *interval(women, "stratified_impact_ratio"),
+    ) == near((1.058307, 0.970439, 1.154132), 1e-6)
+    assert "no clear gap within strata" in result["summary"][1]
+    (finding,) = result["findings"]
+    assert finding["status"] == "fail" and "The strata explain it" in finding["message"]
+    assert "command" not in finding
+
+
+def test_compas_as_propublica_coded_it():
+    """The error rates are from "Machine Bias" (Angwin, Larson, Mattu and Kirchner, 2016)."""
+    result = report(
+        f"audit {DATA}/compas.csv --facet race --facet sex --label two_year_recid --adverse 1 "
+        "--prediction decile_score --prediction-cut '>=5'"
+    )
+    black = values(group(result, "African-American"))
+    assert (black["fpr"], black["fnr"]) == near((0.4485, 0.2799), 5e-5)
+    failures = [f for f in result["findings"] if f["status"] == "fail"]
+    assert {tuple(f["values"]) for f in failures} == {("African-American",)}
+    assert len({f["measure"] for f in failures}) == len(failures) == 3
 
 
 def test_both_adult_files_as_one():
     result = report(f"audit {DATA}/adult.test {ADULT} --facet sex")
     assert (result["rows"]["used"], result["counts"]["positive"]) == (48842, 11687)
-    assert "1x3 Cross validator" in notes(result) and "'>50K.'" in notes(result)
+    assert "adult.test: line 1" in notes(result) and "'>50K.'" in notes(result)
 
 
 def test_dependent_columns():

@@ -1,6 +1,4 @@
-"""Agreement with independent libraries on seeded random data, and the gate's calibration."""
-
-from collections import Counter
+"""Agreement with independent libraries on seeded random data."""
 
 import evenhand
 import numpy as np
@@ -10,6 +8,7 @@ from fairlearn import metrics as fairlearn
 from scipy import stats
 from sklearn import metrics as sklearn
 from statsmodels.stats import proportion
+from statsmodels.stats.contingency_tables import StratifiedTable
 from statsmodels.stats.weightstats import DescrStatsW
 from support import (
     PEOPLE,
@@ -120,44 +119,74 @@ def test_regression():
             DescrStatsW(part["p"] - part["x"]).zconfint_mean(), 1e-9
         )
         sides = [(side["p"] - side["x"]).abs() for side in (part, frame.drop(part.index))]
-        stretch = np.exp(
-            stats.norm.ppf(0.975) * np.hypot(*(side.sem() / side.mean() for side in sides))
-        )
+        pooled = stats.variation(pd.concat(sides), ddof=1)
+        variances = [max(stats.variation(side, ddof=1), pooled) ** 2 / len(side) for side in sides]
+        stretch = np.exp(stats.norm.ppf(0.975) * np.sqrt(sum(variances)))
         ratio = sides[0].mean() / sides[1].mean()
         assert interval(group(plain, name), "mae_ratio") == near(
             (ratio / stretch, ratio * stretch), 1e-9
         )
 
 
-def verdicts(rate, low_group=None, with_model=False, runs=400):
-    """The share of each verdict over simulated datasets of sex and six races."""
-    rng, seen = np.random.default_rng(0), Counter()
-    for _ in range(runs):
-        race = rng.choice(6, size=2000, p=[0.55, 0.25, 0.11, 0.05, 0.03, 0.01])
-        label = rng.random(2000) < np.where(race == low_group, 0.25, rate)
-        frame = pd.DataFrame(
-            {
-                "sex": rng.integers(2, size=2000),
-                "race": race,
-                "y": label,
-                "p": label ^ (rng.random(2000) < 0.2),
-            }
+def test_error_skew():
+    frame = scored(0).assign(p=lambda f: f["x"] + f["w"] * (f["s"] - 2))
+    result = evenhand.audit(frame, "g", "x", prediction="p", regression=True).to_dict()
+    errors = frame["p"] - frame["x"]
+    for name, own in errors.groupby(frame["g"]):
+        skew = (own.mean() - errors.drop(own.index).mean()) / errors.abs().mean()
+        assert values(group(result, name))["error_skew"] == near(skew, 1e-9)
+
+
+def test_ratios_of_unfavourable_outcomes_and_of_errors():
+    frame = scored(0)
+    result = evenhand.audit(frame, "g", "y", True, prediction="p").to_dict()
+    label, prediction = frame["y"] == 1, frame["p"] == 1
+    events = {
+        "adverse_ratio": ~label,
+        "predicted_adverse_ratio": ~prediction,
+        "recall_ratio": prediction[label],
+        "fnr_ratio": ~prediction[label],
+        "fpr_ratio": prediction[~label],
+    }
+    for measure, event in events.items():
+        for name, own in event.groupby(frame["g"]):
+            rest = event.drop(own.index)
+            counts = own.sum(), len(own), rest.sum(), len(rest)
+            assert values(group(result, name))[measure] == near(own.mean() / rest.mean())
+            assert interval(group(result, name), measure) == near(
+                proportion.confint_proportions_2indep(
+                    *counts, method="score", compare="ratio", correction=False
+                ),
+                1e-6,
+            )
+
+
+def test_the_ratio_within_crossed_strata():
+    frame = scored(0)
+    result = evenhand.audit(frame, "g", "y", True, prediction="p", strata=["h", "s"]).to_dict()
+    for measure, column in [("", "y"), ("predicted_", "p")]:
+        tables = [
+            [
+                [
+                    ((part["g"] == "c") == own)[(part[column] == 1) == favoured].sum()
+                    for favoured in (True, False)
+                ]
+                for own in (True, False)
+            ]
+            for _, part in frame.groupby(["h", "s"])
+        ]
+        assert values(group(result, "c"))[f"{measure}stratified_impact_ratio"] == near(
+            StratifiedTable(tables).riskratio_pooled
         )
-        seen[
-            evenhand.audit(
-                frame, ["sex", "race"], "y", True, prediction="p" if with_model else None
-            ).verdict
-        ] += 1 / runs
-    return seen
 
 
-@pytest.mark.parametrize("rate", [0.5, 0.24])
-@pytest.mark.parametrize("with_model", [False, True])
-def test_the_gate_seldom_trips_on_chance(rate, with_model):
-    seen = verdicts(rate, with_model=with_model)
-    assert seen["pass"] >= 0.90 and seen["fail"] <= 0.02
-
-
-def test_the_gate_catches_real_gaps():
-    assert verdicts(0.5, low_group=1)["fail"] >= 0.95
-    assert verdicts(0.5, low_group=2)["pass"] <= 0.01
+def test_the_effective_size_of_a_weighted_rate():
+    frame = scored(0)
+    result = evenhand.audit(frame, "g", "y", True, weight="w").to_dict()
+    for name, part in frame.groupby("g"):
+        y, w = part["y"] == 1, part["w"]
+        rate = np.average(y, weights=w)
+        size = rate * (1 - rate) / ((w**2 * (y - rate) ** 2).sum() / w.sum() ** 2)
+        assert interval(group(result, name), "positive_rate") == near(
+            proportion.proportion_confint(rate * size, size, method="wilson"), 1e-9
+        )

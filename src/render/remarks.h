@@ -1,0 +1,23 @@
+/* Remarks in words. Each kind has a phrase with blanks, which its place and facts fill. */
+#pragma once
+
+#include "base/remark.h"
+
+/* A blank is {NAME} or {NAME:FORM}, where NAME is a fact's. Without a form, a text stands as it is,
+ * a number is a count and a list is joined by commas and "and". remarks.c lists the forms.
+ * {group}, {facet} and {parts} stand for the remark's place and its parts. */
+typedef struct Phrase {
+    const char *kind;
+    const char *text;
+    const char *next_step; /* only of a doubt */
+} Phrase;
+
+/* The phrase for a kind of remark, or NULL if there is none. It is static. */
+const Phrase *eh_phrase(const char *kind);
+
+/* The text with its blanks filled from the remark. The arena owns the result. */
+const char *eh_fill_blanks(Arena *arena, const char *text, const Remark *remark);
+
+/* The remark as a sentence, and each of several. The arena owns the results. */
+const char *eh_say_remark(Arena *arena, const Remark *remark);
+Strings eh_say_remarks(Arena *arena, Remarks remarks);
