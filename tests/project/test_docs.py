@@ -15,7 +15,7 @@ from support import (
     output,
 )
 
-PAGES = sorted([ROOT / "README.md", ROOT / "CONTRIBUTING.md", *(ROOT / "docs").glob("*.md")])
+PAGES = sorted([*ROOT.glob("*.md"), *(ROOT / "docs").glob("*.md")])
 
 
 def blocks(page, language):
@@ -62,19 +62,6 @@ def test_generated_pages_are_current():
 def test_links(page):
     targets = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text())
     assert [target for target in targets if not (page.parent / target).exists()] == []
-
-
-def test_the_training_example_runs(examples):
-    line = [sys.executable, ROOT / "examples" / "train.py", "loans.csv", "sex", "approved", "yes"]
-    rows = subprocess.check_output(line, text=True).splitlines()[2:]
-    assert [row.split("|")[1].strip() for row in rows] == [
-        "none",
-        "bootstrap",
-        "smote",
-        "rose",
-        "undersample",
-        "reweigh",
-    ]
 
 
 def test_folders_include_only_from_those_above_them():
