@@ -9,17 +9,36 @@
 typedef struct Header {
     alignas(max_align_t) struct Header *newer;
     struct Header *older;
-    void (*release)(void *);
+    void (*release)(void *); /* or NULL */
     size_t size;
 } Header;
 
 struct Arena {
-    Header ring;
-    char *spare; /* room for strings */
-    size_t spare_size, page_size;
+    Header ring; /* `older` leads to the newest allocation, and `newer` to the oldest */
+
+    /* Copied strings are packed into pages, each twice as large as the last. */
+    char *spare; /* the unused end of the current page */
+    size_t spare_size;
+    size_t page_size;
 };
 
-enum { FIRST_PAGE = 256, LARGEST_PAGE = 64 << 10, HUGE_PAGE = 2 << 20, MOST_COPIED = 16 << 20 };
+enum {
+    FIRST_PAGE = 256,
+    LARGEST_PAGE = 64 << 10,
+    HUGE_PAGE = 2 << 20,
+    MOST_COPIED = 16 << 20,
+    LEAST_GROWTH = 64,
+};
+
+static Header *header_of(void *memory) {
+    return (Header *)memory - 1;
+}
+
+/* Points the header's neighbours in the ring at it. */
+static void link_in(Header *header) {
+    header->newer->older = header;
+    header->older->newer = header;
+}
 
 static size_t checked_size(size_t count, size_t size) {
     size_t bytes;
@@ -41,6 +60,7 @@ static size_t whole_pages(size_t bytes) {
 static Header *new_block(size_t bytes) {
     if (!is_large(bytes))
         return malloc(sizeof(Header) + bytes);
+
     Header *header = aligned_alloc(HUGE_PAGE, whole_pages(bytes));
 #ifdef MADV_HUGEPAGE
     if (header)
@@ -53,6 +73,7 @@ static Header *new_block(size_t bytes) {
 static Header *grown_block(Header *old, size_t bytes) {
     if (!is_large(bytes) || old->size > MOST_COPIED)
         return realloc(old, sizeof(Header) + bytes);
+
     Header *header = new_block(bytes);
     if (header) {
         memcpy(header, old, sizeof *old + old->size);
@@ -64,11 +85,12 @@ static Header *grown_block(Header *old, size_t bytes) {
 static void *adopt(Arena *arena, Header *header, size_t size) {
     if (!header)
         eh_fail_memory();
+
     *header = (Header){.size = size};
     if (arena) {
         header->newer = &arena->ring;
         header->older = arena->ring.older;
-        header->newer->older = header->older->newer = header;
+        link_in(header);
     }
     return header + 1;
 }
@@ -76,30 +98,36 @@ static void *adopt(Arena *arena, Header *header, size_t size) {
 /* Zeroed by hand: a fresh page that is read before it is written faults twice. */
 void *eh_alloc(Arena *arena, size_t count, size_t size) {
     size_t bytes = checked_size(count, size);
-    return memset(adopt(arena, new_block(bytes), bytes), 0, bytes);
+    void *memory = adopt(arena, new_block(bytes), bytes);
+    return memset(memory, 0, bytes);
 }
 
 void *eh_alloc_resource(Arena *arena, size_t size, void (*release)(void *)) {
-    Header *header = (Header *)eh_alloc(arena, 1, size) - 1;
-    header->release = release;
-    return header + 1;
+    void *memory = eh_alloc(arena, 1, size);
+    header_of(memory)->release = release;
+    return memory;
 }
 
 void *eh_reserve(Arena *arena, void *memory, size_t count, size_t size) {
     size_t bytes = checked_size(count, size);
     if (!memory)
         return adopt(arena, new_block(bytes), bytes);
-    Header *header = (Header *)memory - 1;
+
+    Header *header = header_of(memory);
     if (bytes <= header->size)
         return memory;
-    bytes = EH_MAX(bytes, header->size + header->size / 2 + 64);
-    bytes = is_large(bytes) ? whole_pages(bytes) - sizeof(Header) : bytes;
+
+    /* Growing by at least half makes appending take constant time on average. */
+    bytes = EH_MAX(bytes, header->size + header->size / 2 + LEAST_GROWTH);
+    if (is_large(bytes))
+        bytes = whole_pages(bytes) - sizeof(Header);
     header = grown_block(header, bytes);
     if (!header)
         eh_fail_memory();
+
     header->size = bytes;
     if (header->newer)
-        header->newer->older = header->older->newer = header;
+        link_in(header);
     return header + 1;
 }
 
@@ -112,7 +140,8 @@ static void destroy(Header *header) {
 void eh_free(void *memory) {
     if (!memory)
         return;
-    Header *header = (Header *)memory - 1;
+
+    Header *header = header_of(memory);
     if (header->newer) {
         header->newer->older = header->older;
         header->older->newer = header->newer;
@@ -122,15 +151,18 @@ void eh_free(void *memory) {
 
 static void release_arena(void *memory) {
     Arena *arena = memory;
-    for (Header *header = arena->ring.older, *older; header != &arena->ring; header = older) {
-        older = header->older;
+    Header *header = arena->ring.older;
+    while (header != &arena->ring) {
+        Header *older = header->older;
         destroy(header);
+        header = older;
     }
 }
 
 Arena *eh_arena(Arena *parent) {
     Arena *arena = eh_alloc_resource(parent, sizeof *arena, release_arena);
-    arena->ring.newer = arena->ring.older = &arena->ring;
+    arena->ring.newer = &arena->ring;
+    arena->ring.older = &arena->ring;
     arena->page_size = FIRST_PAGE;
     return arena;
 }
@@ -142,9 +174,11 @@ char *eh_copy_bytes(Arena *arena, const char *bytes, size_t size) {
         arena->spare = eh_reserve(arena, NULL, room, 1);
         arena->spare_size = room;
     }
+
     char *copy = arena->spare;
     arena->spare += size + 1;
     arena->spare_size -= size + 1;
+
     if (size)
         memcpy(copy, bytes, size);
     copy[size] = '\0';

@@ -15,7 +15,8 @@ typedef struct Arena Arena;
 /* An arena inside `parent`, or on its own if that is NULL. Release it with eh_free. */
 Arena *eh_arena(Arena *parent);
 
-/* Zeroed memory. */
+/* Zeroed memory for `count` items, which the arena owns. With a NULL arena the caller owns it, and
+ * must pass it to eh_free. */
 void *eh_alloc(Arena *arena, size_t count, size_t size);
 #define EH_NEW(arena, Type, count) ((Type *)eh_alloc(arena, count, sizeof(Type)))
 
@@ -23,17 +24,25 @@ void *eh_alloc(Arena *arena, size_t count, size_t size);
  * call, so that nothing can fail while it has no owner. */
 void *eh_alloc_resource(Arena *arena, size_t size, void (*release)(void *));
 
-/* Grows `memory`, which may be NULL, to hold at least `count` items. New bytes are not zeroed. */
+/* Grows `memory`, which may be NULL, to hold at least `count` items, and returns where it now is.
+ * New bytes are not zeroed. Memory stays with the arena that first allocated it. */
 void *eh_reserve(Arena *arena, void *memory, size_t count, size_t size);
 #define EH_RESERVE(arena, array, count) ((array) = eh_reserve(arena, array, count, sizeof *(array)))
 
-/* Appends the last argument to a growing array. */
+/* Appends the last argument to a growing array, and adds 1 to `count`. */
 #define EH_APPEND(arena, array, count, ...)                                                        \
-    (EH_RESERVE(arena, array, (count) + 1), (array)[count] = (__VA_ARGS__), (void)(count)++)
+    do {                                                                                           \
+        EH_RESERVE(arena, array, (count) + 1);                                                     \
+        (array)[count] = (__VA_ARGS__);                                                            \
+        (count)++;                                                                                 \
+    } while (0)
 
 /* Releases one allocation or arena early. NULL is allowed. */
 void eh_free(void *memory);
 
-/* A NUL-terminated copy, packed with others. It cannot be freed on its own. */
+/* A NUL-terminated copy of the bytes, packed with others. It lasts as long as the arena, which must
+ * not be NULL, and cannot be freed on its own. */
 char *eh_copy_bytes(Arena *arena, const char *bytes, size_t size);
+
+/* The same for a string. */
 char *eh_copy(Arena *arena, const char *text);

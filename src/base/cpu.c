@@ -18,8 +18,11 @@ bool eh_isa_available(Isa isa) {
 }
 
 Isa eh_best_isa(void) {
-    Isa isa = ISA_AVX512;
-    while (!eh_isa_available(isa))
-        isa--;
-    return isa;
+    if (eh_isa_available(ISA_AVX512))
+        return ISA_AVX512;
+    if (eh_isa_available(ISA_AVX2))
+        return ISA_AVX2;
+    if (eh_isa_available(ISA_NEON))
+        return ISA_NEON;
+    return ISA_PORTABLE;
 }

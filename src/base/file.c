@@ -9,7 +9,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { COPY_SIZE = 256 << 10, MOST_LINKS = 32 };
+enum { COPY_SIZE = 256 << 10, MOST_LINKS = 32, NEW_FILE_MODE = 0666, PERMISSION_BITS = 0777 };
 
 static void close_file(void *memory) {
     File *file = memory;
@@ -19,7 +19,7 @@ static void close_file(void *memory) {
 
 static File *new_file(Arena *arena, const char *name) {
     File *file = eh_alloc_resource(arena, sizeof *file, close_file);
-    *file = (File){-1, name};
+    *file = (File){.descriptor = -1, .name = name};
     return file;
 }
 
@@ -39,10 +39,13 @@ char *eh_real_path(Arena *arena, const char *path) {
 }
 
 File *eh_open_for_reading(Arena *arena, const char *path) {
-    bool standard = eh_same(path, "-");
-    File *file = new_file(arena, standard ? "standard input" : path);
-    file->descriptor =
-        standard ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0) : open(path, O_RDONLY | O_CLOEXEC);
+    bool is_standard = eh_same(path, "-");
+    File *file = new_file(arena, is_standard ? "standard input" : path);
+    if (is_standard)
+        file->descriptor = fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0);
+    else
+        file->descriptor = open(path, O_RDONLY | O_CLOEXEC);
+
     if (file->descriptor < 0)
         eh_fail_system("open", file->name);
     return file;
@@ -51,7 +54,7 @@ File *eh_open_for_reading(Arena *arena, const char *path) {
 static File *open_nameless(Arena *arena, const char *folder, const char *name) {
     File *file = new_file(arena, name);
 #ifdef O_TMPFILE
-    file->descriptor = open(folder, O_TMPFILE | O_RDWR | O_CLOEXEC, 0666);
+    file->descriptor = open(folder, O_TMPFILE | O_RDWR | O_CLOEXEC, NEW_FILE_MODE);
 #endif
     if (file->descriptor < 0) {
         char *pattern = eh_copy(arena, eh_format(arena, "%s/.evenhand-XXXXXX", folder));
@@ -76,35 +79,47 @@ File *eh_open_temporary(Arena *arena) {
 size_t eh_read_file(const File *file, char *buffer, size_t size, int64_t offset) {
     size_t done = 0;
     while (done < size) {
-        ssize_t got = offset < 0 ? read(file->descriptor, buffer + done, size - done)
-                                 : pread(file->descriptor, buffer + done, size - done,
-                                         (off_t)offset + (off_t)done);
+        ssize_t got;
+        if (offset < 0)
+            got = read(file->descriptor, buffer + done, size - done);
+        else
+            got = pread(file->descriptor, buffer + done, size - done, (off_t)offset + (off_t)done);
+
         if (got == 0)
             break;
-        if (got < 0 && errno != EINTR)
+        if (got > 0)
+            done += (size_t)got;
+        else if (errno != EINTR)
             eh_fail_system("read", file->name);
-        done += got > 0 ? (size_t)got : 0;
     }
     return done;
 }
 
 void eh_write_file(const File *file, const void *bytes, size_t size) {
-    for (size_t done = 0; done < size;) {
+    size_t done = 0;
+    while (done < size) {
         ssize_t put = write(file->descriptor, (const char *)bytes + done, size - done);
-        if (put < 0 && errno != EINTR)
+        if (put >= 0)
+            done += (size_t)put;
+        else if (errno != EINTR)
             eh_fail_system("write", file->name);
-        done += put > 0 ? (size_t)put : 0;
     }
 }
 
 void eh_copy_file(Arena *arena, const File *from, const File *to) {
     char *buffer = eh_reserve(arena, NULL, COPY_SIZE, 1);
-    for (size_t done = 0, got; (got = eh_read_file(from, buffer, COPY_SIZE, (int64_t)done));
-         done += got)
+    int64_t offset = 0;
+    while (true) {
+        size_t got = eh_read_file(from, buffer, COPY_SIZE, offset);
+        if (!got)
+            break;
         eh_write_file(to, buffer, got);
+        offset += (int64_t)got;
+    }
     eh_free(buffer);
 }
 
+/* The folder that holds the path, with its last slash. */
 static const char *folder_of(Arena *arena, const char *path) {
     const char *slash = strrchr(path, '/');
     return slash ? eh_copy_bytes(arena, path, (size_t)(slash - path) + 1) : "./";
@@ -146,6 +161,7 @@ static void refuse_input_folders(Arena *arena, const char *path, Strings inputs)
         const char *folder = eh_real_path(arena, inputs.items[i]);
         if (!folder || !eh_starts_with(eh_span(place), folder))
             continue;
+
         char next = place[strlen(folder)];
         if (next == '\0' || next == '/')
             eh_fail(EH_ERROR_USAGE, "%s is inside the input folder %s; give -o a path outside it",
@@ -157,8 +173,11 @@ static void refuse_inputs(const char *path, const struct stat *target, Strings i
     for (size_t i = 0; i < inputs.count; i++) {
         struct stat input;
         const char *name = inputs.items[i];
-        if ((eh_same(name, "-") ? fstat(STDIN_FILENO, &input) : stat(name, &input)) == 0 &&
-            input.st_dev == target->st_dev && input.st_ino == target->st_ino)
+        int status = eh_same(name, "-") ? fstat(STDIN_FILENO, &input) : stat(name, &input);
+        if (status != 0)
+            continue;
+
+        if (input.st_dev == target->st_dev && input.st_ino == target->st_ino)
             eh_fail(EH_ERROR_USAGE,
                     "%s is an input, so it is not overwritten; give -o another path", path);
     }
@@ -180,6 +199,7 @@ File *eh_open_draft(Arena *arena, const char *path, Strings inputs) {
             eh_fail(EH_ERROR_USAGE, "%s is not an open descriptor; give -o another path", path);
         return open_nameless(arena, temporary_folder(), path);
     }
+
     refuse_input_folders(arena, path, inputs);
     refuse_input_folders(arena, real, inputs);
     return open_nameless(arena, folder_of(arena, real), path);
@@ -200,37 +220,47 @@ static void end_staging(void *memory) {
 
 static File *open_for_writing(Arena *arena, const char *path, const char *name, int flags) {
     File *file = new_file(arena, name);
-    file->descriptor = open(path, O_WRONLY | O_CLOEXEC | flags, 0666);
+    file->descriptor = open(path, O_WRONLY | O_CLOEXEC | flags, NEW_FILE_MODE);
     if (file->descriptor < 0)
         eh_fail_system("write", name);
     return file;
 }
 
+/* Gives the file the permissions of the one that it replaces, if there is one. */
+static void keep_permissions(const File *file, const struct stat *old) {
+    if (old)
+        fchmod(file->descriptor, old->st_mode & PERMISSION_BITS);
+}
+
+static void sync_file(const File *file) {
+    if (fsync(file->descriptor) != 0)
+        eh_fail_system("write", file->name);
+}
+
+/* A link cannot replace a file, so the draft first gets a temporary name and is then renamed. */
 static void replace(Arena *arena, const File *draft, const struct stat *old) {
     const char *target = follow_links(arena, draft->name);
     const char *staged = eh_format(arena, "%s.evenhand-%ld-%d", folder_of(arena, target),
                                    (long)getpid(), draft->descriptor);
     const char *handle = eh_format(arena, "/proc/self/fd/%d", draft->descriptor);
-    if (fsync(draft->descriptor) != 0)
-        eh_fail_system("write", draft->name);
+    sync_file(draft);
 
     Staging *staging = eh_alloc_resource(arena, sizeof *staging, end_staging);
     sigset_t all;
     sigfillset(&all);
     pthread_sigmask(SIG_BLOCK, &all, &staging->signals);
-    if (old)
-        fchmod(draft->descriptor, old->st_mode & 0777);
-    if (linkat(AT_FDCWD, handle, AT_FDCWD, staged, AT_SYMLINK_FOLLOW) == 0)
+
+    keep_permissions(draft, old);
+    if (linkat(AT_FDCWD, handle, AT_FDCWD, staged, AT_SYMLINK_FOLLOW) == 0) {
         staging->path = staged;
-    else {
+    } else { /* not every system can name a nameless file */
         File *copy = open_for_writing(arena, staged, draft->name, O_CREAT | O_EXCL);
         staging->path = staged;
-        if (old)
-            fchmod(copy->descriptor, old->st_mode & 0777);
+        keep_permissions(copy, old);
         eh_copy_file(arena, draft, copy);
-        if (fsync(copy->descriptor) != 0)
-            eh_fail_system("write", draft->name);
+        sync_file(copy);
     }
+
     if (rename(staged, target) != 0)
         eh_fail_system("write", draft->name);
     staging->path = NULL;
@@ -241,6 +271,7 @@ void eh_publish(Arena *arena, const File *draft) {
     struct stat old;
     bool exists = stat(draft->name, &old) == 0;
     int descriptor = descriptor_named(scratch, follow_links(scratch, draft->name));
+
     if (descriptor >= 0) /* opening it again would lose its position, and appending */
         eh_copy_file(scratch, draft, &(File){.descriptor = descriptor, .name = draft->name});
     else if (exists && !S_ISREG(old.st_mode)) /* a pipe or device cannot be replaced */

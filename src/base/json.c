@@ -6,7 +6,7 @@
 
 #include <errno.h>
 
-enum { LARGEST_SETTINGS_FILE = 16 << 20, READ_SIZE = 16 << 10 };
+enum { LARGEST_SETTINGS_FILE = 16 << 20, READ_SIZE = 16 << 10, FIRST_DUMP_SIZE = 8 << 10 };
 
 static void release_json(void *slot) {
     json_decref(*(json_t **)slot);
@@ -36,19 +36,25 @@ static size_t feed_byte(void *buffer, size_t room, void *context) {
     feed->out_of_memory |= errno == ENOMEM;
     if (feed->out_of_memory || !feed->rest.size || !room)
         return 0;
+
     *(char *)buffer = *feed->rest.data++;
     feed->rest.size--;
     return 1;
 }
 
 json_t *eh_json_parse(Arena *arena, Span text, const char *name) {
-    if (eh_starts_with(text, "\ufeff"))
-        text = (Span){text.data + 3, text.size - 3};
+    static const char BYTE_ORDER_MARK[] = "\ufeff";
+    if (eh_starts_with(text, BYTE_ORDER_MARK)) {
+        text.data += strlen(BYTE_ORDER_MARK);
+        text.size -= strlen(BYTE_ORDER_MARK);
+    }
+
     json_t **slot = eh_json_slot(arena);
     json_error_t error;
+    Feed feed = {.rest = text};
     errno = 0;
-    Feed feed = {text, false};
     *slot = json_load_callback(feed_byte, &feed, JSON_REJECT_DUPLICATES, &error);
+
     if (feed.out_of_memory || errno == ENOMEM)
         eh_fail_memory();
     if (!*slot)
@@ -57,24 +63,33 @@ json_t *eh_json_parse(Arena *arena, Span text, const char *name) {
     return *slot;
 }
 
+static bool is_inline(const char *source) {
+    return *source == '{';
+}
+
 const char *eh_json_name(const char *source, const char *what) {
-    return *source == '{' ? what : source;
+    return is_inline(source) ? what : source;
+}
+
+static Span read_small_file(Arena *arena, const char *path, const char *what) {
+    File *file = eh_open_for_reading(arena, path);
+    Text text = {.arena = arena};
+    size_t got;
+    do {
+        if (text.size > LARGEST_SETTINGS_FILE)
+            eh_fail(EH_ERROR_INPUT, "%s is over 16 MiB, too large for %s", path, what);
+        got = eh_read_file(file, eh_text_extend(&text, READ_SIZE), READ_SIZE, -1);
+        text.size -= READ_SIZE - got;
+    } while (got == READ_SIZE);
+
+    eh_free(file);
+    return (Span){.data = text.data, .size = text.size};
 }
 
 json_t *eh_json_load(Arena *arena, const char *source, const char *what) {
     const char *name = eh_json_name(source, what);
-    Text text = {.arena = arena};
-    if (name == source) {
-        File *file = eh_open_for_reading(arena, source);
-        for (size_t got = READ_SIZE; got == READ_SIZE; text.size -= READ_SIZE - got) {
-            if (text.size > LARGEST_SETTINGS_FILE)
-                eh_fail(EH_ERROR_INPUT, "%s is over 16 MiB, too large for %s", name, what);
-            got = eh_read_file(file, eh_text_extend(&text, READ_SIZE), READ_SIZE, -1);
-        }
-        eh_free(file);
-    } else
-        eh_text_add(&text, source);
-    json_t *root = eh_json_parse(arena, (Span){text.data, text.size}, name);
+    Span text = is_inline(source) ? eh_span(source) : read_small_file(arena, source, what);
+    json_t *root = eh_json_parse(arena, text, name);
     if (!json_is_object(root))
         eh_fail(EH_ERROR_INPUT, "%s must be a JSON object, in braces", name);
     return root;
@@ -98,11 +113,15 @@ const char *eh_json_scalar(Arena *arena, const json_t *value) {
         return eh_format(arena, "%" JSON_INTEGER_FORMAT, json_integer_value(value));
     if (json_is_real(value))
         return eh_copy(arena, eh_print_shortest(number, json_real_value(value)));
-    return !json_is_boolean(value) ? NULL : json_is_true(value) ? "true" : "false";
+    if (json_is_boolean(value))
+        return json_is_true(value) ? "true" : "false";
+    return NULL;
 }
 
 json_t *eh_json_put(json_t *parent, const char *key, json_t *value) {
-    if ((key ? json_object_set_new(parent, key, value) : json_array_append_new(parent, value)) != 0)
+    int status =
+        key ? json_object_set_new(parent, key, value) : json_array_append_new(parent, value);
+    if (status != 0)
         eh_fail_memory();
     return value;
 }
@@ -110,7 +129,9 @@ json_t *eh_json_put(json_t *parent, const char *key, json_t *value) {
 json_t *eh_json_real(double number) {
     if (isinf(number))
         return json_string(number > 0 ? "Infinity" : "-Infinity");
-    return isnan(number) ? json_null() : json_real(number + 0.0);
+    if (isnan(number))
+        return json_null();
+    return json_real(number + 0.0); /* adding zero turns -0 into 0 */
 }
 
 json_t *eh_json_count(double number) {
@@ -129,9 +150,11 @@ void eh_json_put_strings(json_t *parent, const char *key, Strings strings) {
         eh_json_put_text(array, NULL, strings.items[i]);
 }
 
+/* Jansson says how much room it needed, so a second try always fits. */
 void eh_json_dump(Text *out, const json_t *value, size_t flags) {
     size_t start = out->size;
-    for (size_t room = 8 << 10;; out->size = start) {
+    size_t room = FIRST_DUMP_SIZE;
+    while (true) {
         size_t size = json_dumpb(value, eh_text_extend(out, room), room, flags | JSON_ENCODE_ANY);
         if (!size)
             eh_fail_memory();
@@ -140,6 +163,8 @@ void eh_json_dump(Text *out, const json_t *value, size_t flags) {
             out->data[out->size] = '\0';
             return;
         }
+
+        out->size = start;
         room = size;
     }
 }

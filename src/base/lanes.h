@@ -1,4 +1,11 @@
-/* A vector of floats as wide as the instruction set has. Arithmetic uses the usual operators. */
+/* Lanes is a vector of EH_LANES floats, as wide as the instruction set has. Arithmetic uses the
+ * usual operators, and each instruction set defines these:
+ *
+ *   eh_lanes(x)                  x in every lane
+ *   eh_lanes_min(a, b)           the lesser in each lane; eh_lanes_max gives the greater
+ *   eh_lanes_add_square(sum, x)  sum + x * x, rounded once or twice
+ *   eh_lanes_at_most(a, b)       an integer whose bit i is set if a[i] <= b[i]
+ */
 #pragma once
 
 #if defined(EH_ISA_AVX512)
@@ -40,6 +47,7 @@ static inline Lanes eh_lanes(float x) {
     return (Lanes){x, x, x, x};
 }
 
+/* Takes `a` in the lanes where `first` is set, and `b` in the others. */
 static inline Lanes eh_lanes_choose(LaneMask first, Lanes a, Lanes b) {
     return (Lanes)(((LaneMask)a & first) | ((LaneMask)b & ~first));
 }
@@ -48,7 +56,6 @@ static inline Lanes eh_lanes_choose(LaneMask first, Lanes a, Lanes b) {
 #define eh_lanes_max(a, b) eh_lanes_choose((a) > (b), a, b)
 #define eh_lanes_add_square(sum, x) ((sum) + (x) * (x))
 
-/* One bit per lane. */
 static inline unsigned eh_lanes_at_most(Lanes a, Lanes b) {
     LaneMask bits = (a <= b) & (LaneMask){1, 2, 4, 8};
     return (unsigned)(bits[0] | bits[1] | bits[2] | bits[3]);

@@ -11,11 +11,12 @@
 #include <immintrin.h>
 #endif
 
+/* How many bits are set. */
 static inline unsigned eh_bit_count(uint64_t mask) {
     return (unsigned)__builtin_popcountll(mask);
 }
 
-/* Any value for an empty mask. */
+/* The position of the lowest set bit, or any value for an empty mask. */
 static inline unsigned eh_lowest_bit(uint64_t mask) {
 #if defined(EH_ISA_AVX512) || defined(EH_ISA_AVX2)
     return (unsigned)_tzcnt_u64(mask);
@@ -23,6 +24,9 @@ static inline unsigned eh_lowest_bit(uint64_t mask) {
     return (unsigned)__builtin_ctzll(mask | 1ULL << 63);
 #endif
 }
+
+/* A Block is 64 bytes of text. eh_block loads one from any address, and eh_block_find returns a
+ * mask whose bit i is set if byte i is the given one. */
 
 #if defined(EH_ISA_AVX512)
 
@@ -39,12 +43,13 @@ static inline uint64_t eh_block_find(Block block, char byte) {
 #elif defined(EH_ISA_AVX2)
 
 typedef struct Block {
-    __m256i low, high;
+    __m256i low;
+    __m256i high;
 } Block;
 
 static inline Block eh_block(const char *at) {
-    return (Block){_mm256_loadu_si256((const void *)at),
-                   _mm256_loadu_si256((const void *)(at + 32))};
+    return (Block){.low = _mm256_loadu_si256((const void *)at),
+                   .high = _mm256_loadu_si256((const void *)(at + 32))};
 }
 
 static inline uint64_t eh_block_find(Block block, char byte) {
@@ -64,7 +69,9 @@ static inline Block eh_block(const char *at) {
 }
 
 static inline uint64_t eh_block_find(Block block, char byte) {
-    uint8x16_t bits = vreinterpretq_u8_u64(vdupq_n_u64(0x8040201008040201)), found[4];
+    /* Each match keeps the bit for its place among eight, and neighbours are added three times. */
+    uint8x16_t bits = vreinterpretq_u8_u64(vdupq_n_u64(0x8040201008040201));
+    uint8x16_t found[4];
     for (int i = 0; i < 4; i++)
         found[i] = vandq_u8(vceqq_u8(block.val[i], vdupq_n_u8((uint8_t)byte)), bits);
     uint8x16_t sums = vpaddq_u8(vpaddq_u8(found[0], found[1]), vpaddq_u8(found[2], found[3]));
@@ -87,9 +94,11 @@ static inline uint64_t eh_block_find(Block block, char byte) {
     const uint64_t low_bits = 0x7f7f7f7f7f7f7f7f;
     uint64_t mask = 0;
     for (int i = 0; i < 8; i++) {
+        /* `zeros` has the top bit of each byte that matched. The product gathers those bits. */
         uint64_t difference = block.words[i] ^ (uint8_t)byte * 0x0101010101010101U;
         uint64_t zeros = ~(((difference & low_bits) + low_bits) | difference | low_bits);
-        mask |= (zeros * 0x0002040810204081 >> 56) << 8 * i;
+        uint64_t gathered = zeros * 0x0002040810204081 >> 56;
+        mask |= gathered << 8 * i;
     }
     return mask;
 }
@@ -99,14 +108,23 @@ static inline uint64_t eh_block_find(Block block, char byte) {
 /* Bit i becomes the parity of bits 0 to i. */
 static inline uint64_t eh_prefix_xor(uint64_t mask) {
 #if defined(EH_ISA_AVX512) || defined(EH_ISA_AVX2)
-    return (uint64_t)_mm_cvtsi128_si64(
-        _mm_clmulepi64_si128(_mm_cvtsi64_si128((long long)mask), _mm_set1_epi8(-1), 0));
+    /* Multiplying by all ones, without carries, XORs every shift of the mask. */
+    __m128i product =
+        _mm_clmulepi64_si128(_mm_cvtsi64_si128((long long)mask), _mm_set1_epi8(-1), 0);
+    return (uint64_t)_mm_cvtsi128_si64(product);
 #else
     for (int shift = 1; shift < 64; shift *= 2)
         mask ^= mask << shift;
     return mask;
 #endif
 }
+
+#if defined(EH_ISA_AVX512)
+/* Writes base + each of 16 bytes. */
+EH_INLINE void eh_write_sixteen(uint32_t *out, __m128i bytes, __m512i bases) {
+    _mm512_storeu_si512(out, _mm512_add_epi32(_mm512_cvtepu8_epi32(bytes), bases));
+}
+#endif
 
 /* Writes base + the position of each set bit. */
 EH_INLINE void eh_write_positions(uint32_t *out, uint64_t mask, uint32_t base) {
@@ -117,31 +135,27 @@ EH_INLINE void eh_write_positions(uint32_t *out, uint64_t mask, uint32_t base) {
                                      0x0f0e0d0c0b0a0908, 0x0706050403020100);
     __m512i packed = _mm512_mask_compress_epi8(order, mask, order);
     __m512i bases = _mm512_set1_epi32((int)base);
-    _mm512_storeu_si512(
-        out, _mm512_add_epi32(_mm512_cvtepu8_epi32(_mm512_castsi512_si128(packed)), bases));
+
+    eh_write_sixteen(out, _mm512_castsi512_si128(packed), bases);
     if (__builtin_expect(count <= 16, 1))
         return;
-    _mm512_storeu_si512(
-        out + 16,
-        _mm512_add_epi32(_mm512_cvtepu8_epi32(_mm512_extracti32x4_epi32(packed, 1)), bases));
+    eh_write_sixteen(out + 16, _mm512_extracti32x4_epi32(packed, 1), bases);
     if (count <= 32)
         return;
-    _mm512_storeu_si512(
-        out + 32,
-        _mm512_add_epi32(_mm512_cvtepu8_epi32(_mm512_extracti32x4_epi32(packed, 2)), bases));
-    _mm512_storeu_si512(
-        out + 48,
-        _mm512_add_epi32(_mm512_cvtepu8_epi32(_mm512_extracti32x4_epi32(packed, 3)), bases));
+    eh_write_sixteen(out + 32, _mm512_extracti32x4_epi32(packed, 2), bases);
+    eh_write_sixteen(out + 48, _mm512_extracti32x4_epi32(packed, 3), bases);
 #else
     /* Fixed runs, whatever the count, keep the branches predictable. */
-    for (unsigned done = 0;; done += 12) {
+    enum { RUN = 12 };
+    for (unsigned done = 0;; done += RUN) {
 #pragma GCC unroll 12
-        for (unsigned i = 0; i < 12; i++, mask &= mask - 1) {
+        for (unsigned i = 0; i < RUN; i++) {
             uint32_t position = base + eh_lowest_bit(mask);
             __asm__("" : "+r"(position)); /* gathering these into vectors is slower */
             out[done + i] = position;
+            mask &= mask - 1;
         }
-        if (count <= done + 12)
+        if (count <= done + RUN)
             break;
     }
 #endif
@@ -157,15 +171,21 @@ EH_INLINE void eh_write_ranks(uint32_t *out, uint64_t chosen, uint64_t all, uint
         return;
     }
 #endif
+    int run = many ? 4 : 1;
     do {
-        for (int i = 0; i < (many ? 4 : 1); i++, chosen &= chosen - 1)
-            *out++ = base + eh_bit_count(all & ~chosen & (chosen - 1));
+        for (int i = 0; i < run; i++) {
+            uint64_t below_lowest = ~chosen & (chosen - 1);
+            *out++ = base + eh_bit_count(all & below_lowest);
+            chosen &= chosen - 1;
+        }
     } while (__builtin_expect(chosen != 0, 0));
 }
 
+/* Whether any byte of the block is `a` or `b`. */
 static inline bool eh_block_has_either(Block block, char a, char b) {
 #if defined(EH_ISA_AVX2)
-    __m256i first = _mm256_set1_epi8(a), second = _mm256_set1_epi8(b);
+    __m256i first = _mm256_set1_epi8(a);
+    __m256i second = _mm256_set1_epi8(b);
     return _mm256_movemask_epi8(
         _mm256_cmpeq_epi8(block.low, first) | _mm256_cmpeq_epi8(block.low, second) |
         _mm256_cmpeq_epi8(block.high, first) | _mm256_cmpeq_epi8(block.high, second));

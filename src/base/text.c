@@ -20,6 +20,7 @@ bool eh_has_extension(const char *path, const char *extension) {
     return dot && eh_matches(eh_span(dot + 1), extension);
 }
 
+/* Whether these `width` bytes are one space: ASCII, no-break or ideographic. */
 static bool is_space(const char *at, size_t width) {
     if (width == 1)
         return *at == ' ' || (*at >= '\t' && *at <= '\r');
@@ -28,18 +29,26 @@ static bool is_space(const char *at, size_t width) {
 
 /* The width in bytes of the space at one end of the span, or 0. */
 static size_t space_width(Span span, bool at_end) {
-    if (!span.size || (signed char)span.data[at_end ? span.size - 1 : 0] > ' ')
+    if (!span.size)
         return 0;
-    for (size_t width = 1; width <= 3 && width <= span.size; width++)
-        if (is_space(span.data + (at_end ? span.size - width : 0), width))
+    signed char outermost = (signed char)span.data[at_end ? span.size - 1 : 0];
+    if (outermost > ' ') /* visible ASCII, since the bytes of wider characters are negative */
+        return 0;
+
+    for (size_t width = 1; width <= 3 && width <= span.size; width++) {
+        size_t start = at_end ? span.size - width : 0;
+        if (is_space(span.data + start, width))
             return width;
+    }
     return 0;
 }
 
 Span eh_trim(Span span) {
-    for (size_t width; (width = space_width(span, false));)
-        span = (Span){span.data + width, span.size - width};
-    for (size_t width; (width = space_width(span, true));)
+    for (size_t width = space_width(span, false); width; width = space_width(span, false)) {
+        span.data += width;
+        span.size -= width;
+    }
+    for (size_t width = space_width(span, true); width; width = space_width(span, true))
         span.size -= width;
     return span;
 }
@@ -49,6 +58,7 @@ char *eh_text_extend(Text *text, size_t size) {
         text->room = EH_MAX(text->size + size + 1, text->room + text->room / 2);
         EH_RESERVE(text->arena, text->data, text->room);
     }
+
     text->size += size;
     text->data[text->size] = '\0';
     return text->data + text->size - size;
@@ -82,13 +92,14 @@ static Span print(Text *spill, char buffer[SHORT_TEXT], const char *format, va_l
     va_copy(again, arguments);
     int size = vsnprintf(buffer, SHORT_TEXT, format, again);
     va_end(again);
+
     if (size >= SHORT_TEXT) {
         buffer = eh_text_extend(spill, (size_t)size);
         size = vsnprintf(buffer, (size_t)size + 1, format, arguments);
     }
     if (size < 0)
         eh_fail_memory();
-    return (Span){buffer, (size_t)size};
+    return (Span){.data = buffer, .size = (size_t)size};
 }
 
 void eh_text_format(Text *text, const char *format, ...) {
@@ -97,13 +108,15 @@ void eh_text_format(Text *text, const char *format, ...) {
     va_start(arguments, format);
     Span printed = print(text, buffer, format, arguments);
     va_end(arguments);
+
     if (printed.data == buffer)
         eh_text_bytes(text, printed.data, printed.size);
 }
 
 const char *eh_format_list(Arena *arena, const char *format, va_list arguments) {
     char buffer[SHORT_TEXT];
-    Span printed = print(&(Text){.arena = arena}, buffer, format, arguments);
+    Text spill = {.arena = arena};
+    Span printed = print(&spill, buffer, format, arguments);
     return eh_copy_bytes(arena, printed.data, printed.size);
 }
 
@@ -136,8 +149,10 @@ size_t eh_strings_find(Strings strings, const char *string) {
 
 Strings eh_split(Arena *arena, const char *text, char separator) {
     Strings parts = {0};
-    for (const char *end; (end = strchr(text, separator)); text = end + 1)
+    for (const char *end = strchr(text, separator); end; end = strchr(text, separator)) {
         eh_strings_add(arena, &parts, eh_copy_bytes(arena, text, (size_t)(end - text)));
+        text = end + 1;
+    }
     eh_strings_add(arena, &parts, eh_copy(arena, text));
     return parts;
 }
@@ -145,7 +160,8 @@ Strings eh_split(Arena *arena, const char *text, char separator) {
 const char *eh_join(Arena *arena, Strings strings, const char *separator) {
     Text text = {.arena = arena};
     for (size_t i = 0; i < strings.count; i++) {
-        eh_text_add(&text, i ? separator : "");
+        if (i > 0)
+            eh_text_add(&text, separator);
         eh_text_add(&text, strings.items[i]);
     }
     return eh_text_string(&text);

@@ -12,14 +12,16 @@ enum { EH_MOST_THREADS = 256 };
 typedef struct Machine {
     size_t threads;
     Isa isa;
-    eh_progress progress;
+    eh_progress progress; /* or NULL */
     void *progress_context;
     double last_report; /* seconds, on the monotonic clock */
 } Machine;
 
+/* How many cores this process may run on, from 1 to EH_MOST_THREADS. */
 size_t eh_usable_cores(void);
 
-/* Reports progress if that is due, and fails if the job is cancelled. Only for thread 0. */
+/* Reports the share that is done, if a report is due, and fails if the job is cancelled. Only
+ * thread 0 may call it. */
 void eh_report_progress(Machine *machine, double done);
 
 typedef struct Thread {
@@ -29,8 +31,8 @@ typedef struct Thread {
     pthread_t handle;
 } Thread;
 
-/* Give the first three fields, and keep it in place until pthread_join. False if it cannot start.
- */
+/* Starts a thread whose work, context and number are set, and returns whether it could. The caller
+ * must join its handle, and keep the struct in place until then. */
 bool eh_start_thread(Thread *thread);
 
 /* Calls `work` for threads 0 (the caller's) to count - 1, and waits. A thread that cannot start is

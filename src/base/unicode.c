@@ -4,11 +4,14 @@
 #include <stdlib.h>
 #include <utf8proc.h>
 
+enum { LAST_ASCII = 0x7f, MOST_ESCAPE_PER_BYTE = 4, ESCAPE_SIZE = 16 };
+
 /* Decodes the character at `at` and returns its size. A stray byte gives -1 and a size of 1. */
 static size_t decode(Span text, size_t at, int32_t *character) {
     *character = (unsigned char)text.data[at];
-    if (*character < 0x80)
+    if (*character <= LAST_ASCII)
         return 1;
+
     utf8proc_ssize_t size = utf8proc_iterate((const uint8_t *)text.data + at,
                                              (utf8proc_ssize_t)(text.size - at), character);
     return size > 0 ? (size_t)size : 1;
@@ -25,7 +28,7 @@ static bool is_ascii(Span span) {
     unsigned char seen = 0;
     for (size_t i = 0; i < span.size; i++)
         seen |= (unsigned char)span.data[i];
-    return seen < 0x80;
+    return seen <= LAST_ASCII;
 }
 
 static void free_mapped(void *holder) {
@@ -42,6 +45,7 @@ char *eh_fold(Arena *arena, const char *text) {
             eh_fail_memory();
         span = eh_span((const char *)*mapped);
     }
+
     span = eh_trim(span);
     char *folded = eh_copy_bytes(arena, span.data, span.size);
     eh_free(mapped);
@@ -50,9 +54,12 @@ char *eh_fold(Arena *arena, const char *text) {
     return folded;
 }
 
+/* Whether showing it could disturb a terminal or reorder a line. A stray byte, -1, counts. */
 static bool is_control(int32_t c) {
-    return c < ' ' || (c >= 0x7f && c < 0xa0) || (c >= 0x2028 && c <= 0x202e) ||
-           (c >= 0x2066 && c <= 0x2069);
+    bool is_c0_or_c1 = c < ' ' || (c >= 0x7f && c < 0xa0);
+    bool is_separator_or_override = c >= 0x2028 && c <= 0x202e;
+    bool is_isolate = c >= 0x2066 && c <= 0x2069;
+    return is_c0_or_c1 || is_separator_or_override || is_isolate;
 }
 
 size_t eh_control_at(Span text, size_t at, int32_t *character) {
@@ -60,25 +67,37 @@ size_t eh_control_at(Span text, size_t at, int32_t *character) {
     return is_control(*character) ? size : 0;
 }
 
+/* The escape for a control character, or for the stray `byte` if the character is negative. */
+static Span escape(char buffer[ESCAPE_SIZE], int32_t character, unsigned char byte) {
+    if (character == '\n')
+        return eh_span("\\n");
+    if (character == '\t')
+        return eh_span("\\t");
+
+    if (character > LAST_ASCII)
+        snprintf(buffer, ESCAPE_SIZE, "\\u%04x", (unsigned)character);
+    else
+        snprintf(buffer, ESCAPE_SIZE, "\\x%02x", byte);
+    return eh_span(buffer);
+}
+
 void eh_escape_controls(char *out, size_t capacity, const char *text) {
     Span span = eh_span(text);
     size_t used = 0;
-    for (size_t at = 0, size; at < span.size; at += size) {
-        int32_t c;
-        size = decode(span, at, &c);
-        char escape[16];
-        Span piece = {text + at, size};
-        if (c == '\n' || c == '\t')
-            piece = eh_span(c == '\n' ? "\\n" : "\\t");
-        else if (is_control(c)) {
-            snprintf(escape, sizeof escape, c > 0x7f ? "\\u%04x" : "\\x%02x",
-                     c < 0 ? (unsigned char)text[at] : (unsigned)c);
-            piece = eh_span(escape);
-        }
+    for (size_t at = 0; at < span.size;) {
+        int32_t character;
+        size_t size = decode(span, at, &character);
+
+        char buffer[ESCAPE_SIZE];
+        Span piece = {.data = text + at, .size = size};
+        if (is_control(character))
+            piece = escape(buffer, character, (unsigned char)text[at]);
         if (used + piece.size >= capacity)
             break;
+
         memcpy(out + used, piece.data, piece.size);
         used += piece.size;
+        at += size;
     }
     out[used] = '\0';
 }
@@ -90,7 +109,8 @@ const char *eh_printable(Arena *arena, const char *text) {
         at += decode(span, at, &character);
     if (!is_control(character))
         return text;
-    size_t capacity = 4 * span.size + 1;
+
+    size_t capacity = MOST_ESCAPE_PER_BYTE * span.size + 1;
     char *escaped = EH_NEW(arena, char, capacity);
     eh_escape_controls(escaped, capacity, text);
     return escaped;
@@ -99,10 +119,11 @@ const char *eh_printable(Arena *arena, const char *text) {
 /* Walks the text while it fits in `limit` columns. Returns the bytes, and sets the columns. */
 static size_t measure(Span text, size_t limit, size_t *width) {
     size_t at = 0;
-    for (*width = 0; at < text.size;) {
+    *width = 0;
+    while (at < text.size) {
         int32_t character;
         size_t size = decode(text, at, &character);
-        size_t columns = character < 0x80 ? 1 : (size_t)utf8proc_charwidth(character);
+        size_t columns = character <= LAST_ASCII ? 1 : (size_t)utf8proc_charwidth(character);
         if (*width + columns > limit)
             break;
         *width += columns;

@@ -3,24 +3,30 @@
 #include "base/unicode.h"
 
 #include <math.h>
-#include <stdio.h>
+#include <stdlib.h>
 
 enum { LONGEST_VALUE = 48, MOST_CHOICES = 16, LONGEST_WORD = 64 };
 
 const char *eh_say_count(Arena *arena, double count) {
-    if (!(fabs(count) < 1e18))
+    bool fits_integer = fabs(count) < 1e18; /* false for NaN */
+    if (!fits_integer)
         return eh_format(arena, "%.3g", count);
-    char buffer[32], *at = buffer + sizeof buffer;
+
+    /* The digits are written backwards from the end of the buffer. */
+    char buffer[32];
+    char *end = buffer + sizeof buffer;
+    char *at = end;
     long long rounded = llround(count);
-    unsigned long long rest = (unsigned long long)(rounded < 0 ? -rounded : rounded);
-    for (int place = 0; rest || !place; rest /= 10, place++) {
-        if (place && place % 3 == 0)
+    long long rest = llabs(rounded);
+    for (int place = 0; rest || place == 0; place++) {
+        if (place > 0 && place % 3 == 0)
             *--at = ',';
         *--at = (char)('0' + rest % 10);
+        rest /= 10;
     }
     if (rounded < 0)
         *--at = '-';
-    return eh_copy_bytes(arena, at, (size_t)(buffer + sizeof buffer - at));
+    return eh_copy_bytes(arena, at, (size_t)(end - at));
 }
 
 const char *eh_say_amount(Arena *arena, double count, const char *noun) {
@@ -34,23 +40,30 @@ const char *eh_say_percent(Arena *arena, double share) {
         return "<0.1%";
     if (share < 1 && share >= 0.9995)
         return ">99.9%";
+
     long long tenths = llround(fabs(share) * 1000);
-    return eh_format(arena, "%s%lld.%lld%%", share < 0 && tenths ? "-" : "", tenths / 10,
-                     tenths % 10);
+    const char *sign = share < 0 && tenths ? "-" : "";
+    return eh_format(arena, "%s%lld.%lld%%", sign, tenths / 10, tenths % 10);
 }
 
 const char *eh_say_number(Arena *arena, double number) {
-    if (!isfinite(number))
-        return isnan(number) ? "undefined" : number > 0 ? "infinite" : "-infinite";
-    if (fabs(number) >= 1e5)
+    if (isnan(number))
+        return "undefined";
+    if (isinf(number))
+        return number > 0 ? "infinite" : "-infinite";
+
+    const double rounding_noise = 1e-14;
+    double size = fabs(number);
+    if (size >= 1e5)
         return eh_say_count(arena, number);
-    if (fabs(number) >= 100)
+    if (size >= 100)
         return eh_format(arena, "%.1f", number);
-    if (fabs(number) < 0.0005 && fabs(number) > 1e-14)
+    if (size < 0.0005 && size > rounding_noise)
         return eh_format(arena, "%.1e", number);
-    long long thousandths = llround(fabs(number) * 1000);
-    return eh_format(arena, "%s%lld.%03lld", number < 0 && thousandths ? "-" : "",
-                     thousandths / 1000, thousandths % 1000);
+
+    long long thousandths = llround(size * 1000);
+    const char *sign = number < 0 && thousandths ? "-" : "";
+    return eh_format(arena, "%s%lld.%03lld", sign, thousandths / 1000, thousandths % 1000);
 }
 
 const char *eh_say_value(Arena *arena, const char *value) {
@@ -58,15 +71,19 @@ const char *eh_say_value(Arena *arena, const char *value) {
 }
 
 static const char *list(Arena *arena, Strings items, size_t most, bool as_values) {
+    if (!items.count)
+        return "none";
+
     Text text = {.arena = arena};
     size_t shown = EH_MIN(items.count, most);
     for (size_t i = 0; i < shown; i++) {
-        eh_text_add(&text, !i ? "" : i + 1 == items.count ? " and " : ", ");
+        if (i > 0)
+            eh_text_add(&text, i + 1 == items.count ? " and " : ", ");
         eh_text_add(&text, as_values ? eh_say_value(arena, items.items[i]) : items.items[i]);
     }
     if (shown < items.count)
         eh_text_format(&text, " and %s more", eh_say_count(arena, (double)(items.count - shown)));
-    return items.count ? text.data : "none";
+    return text.data;
 }
 
 const char *eh_say_list(Arena *arena, Strings items, size_t most) {
@@ -77,35 +94,51 @@ const char *eh_say_values(Arena *arena, Strings values, size_t most) {
     return list(arena, values, most, true);
 }
 
-/* Insertions, deletions, replacements and swaps of neighbours that turn one word into the other. */
+/* The fewest insertions, deletions, replacements and swaps of neighbours that turn one word into
+ * the other, ignoring case: the optimal string alignment distance. */
 static size_t edit_distance(Span a, Span b) {
+    /* cost[i][j] is the distance between the first i bytes of `a` and the first j of `b`. */
     unsigned char cost[LONGEST_WORD + 1][LONGEST_WORD + 1];
-    for (size_t i = 0; i <= a.size; i++)
+    for (size_t i = 0; i <= a.size; i++) {
         for (size_t j = 0; j <= b.size; j++) {
-            int best = (int)(i + j);
-            if (i && j) {
-                char x = eh_lower(a.data[i - 1]), y = eh_lower(b.data[j - 1]);
-                best = EH_MIN(cost[i - 1][j], cost[i][j - 1]) + 1;
-                best = EH_MIN(best, cost[i - 1][j - 1] + (x != y));
-                if (i > 1 && j > 1 && x == eh_lower(b.data[j - 2]) && y == eh_lower(a.data[i - 2]))
-                    best = EH_MIN(best, cost[i - 2][j - 2] + 1);
+            if (i == 0 || j == 0) {
+                cost[i][j] = (unsigned char)(i + j);
+                continue;
             }
+
+            char from = eh_lower(a.data[i - 1]);
+            char to = eh_lower(b.data[j - 1]);
+            int by_gap = EH_MIN(cost[i - 1][j], cost[i][j - 1]) + 1;
+            int by_replacing = cost[i - 1][j - 1] + (from != to);
+            int best = EH_MIN(by_gap, by_replacing);
+
+            bool is_swap =
+                i > 1 && j > 1 && from == eh_lower(b.data[j - 2]) && to == eh_lower(a.data[i - 2]);
+            if (is_swap)
+                best = EH_MIN(best, cost[i - 2][j - 2] + 1);
             cost[i][j] = (unsigned char)best;
         }
+    }
     return cost[a.size][b.size];
 }
 
 const char *eh_nearest_word(const char *typed, const char *const *words, size_t count) {
     Span wrong = eh_span(typed);
+    if (wrong.size > LONGEST_WORD)
+        return NULL;
+
+    size_t most_edits = 1 + wrong.size / 4;
+    size_t too_far = most_edits + 1;
     const char *nearest = NULL;
-    size_t too_far = 2 + wrong.size / 4;
-    for (size_t i = 0; i < count && wrong.size <= LONGEST_WORD; i++) {
+    for (size_t i = 0; i < count; i++) {
         Span word = eh_span(words[i]);
         if (word.size > LONGEST_WORD)
             continue;
+
         size_t distance = edit_distance(wrong, word);
-        if (wrong.size >= 3 && eh_starts_with(word, typed))
-            distance = EH_MIN(distance, 1 + wrong.size / 4);
+        bool is_abbreviation = wrong.size >= 3 && eh_starts_with(word, typed);
+        if (is_abbreviation)
+            distance = EH_MIN(distance, most_edits);
         if (distance < too_far && distance < word.size) {
             too_far = distance;
             nearest = words[i];
@@ -126,6 +159,8 @@ const char *eh_shell_word(Arena *arena, const char *text) {
         "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+.,/:=@";
     if (*text && *text != '=' && !text[strspn(text, PLAIN)])
         return text;
+
+    /* Only $'...' quotes can spell a control character. */
     bool has_controls = eh_printable(arena, text) != text;
     Text word = {.arena = arena};
     eh_text_add(&word, has_controls ? "$'" : "'");
