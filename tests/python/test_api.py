@@ -99,7 +99,17 @@ def test_the_gil_is_released():
     writer.join()
 
 
-def test_ctrl_c():
+@pytest.fixture
+def interruptible():
+    """A shell has its background jobs ignore SIGINT, and Python then leaves it ignored."""
+    inherited = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, inherited)
+
+
+# A limit that works by signal could not stop a call that is deaf to signals.
+@pytest.mark.timeout(60, method="thread")
+def test_ctrl_c(interruptible):
     with subprocess.Popen(["yes", "g"], stdout=subprocess.PIPE) as endless:
         threading.Timer(0.2, signal.raise_signal, [signal.SIGINT]).start()
         with pytest.raises(KeyboardInterrupt):

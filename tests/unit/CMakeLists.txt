@@ -7,6 +7,7 @@ foreach(source ${tests})
   target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR}/src)
   target_link_libraries(${name} PRIVATE command_line PkgConfig::cmocka)
   add_test(NAME ${name} COMMAND ${name})
+  set_tests_properties(${name} PROPERTIES TIMEOUT 900) # seconds; enough under a sanitizer or qemu
 endforeach()
 
 foreach(function malloc aligned_alloc calloc realloc read pread write open linkat rename pthread_create)
