@@ -207,6 +207,60 @@ def test_json_values_survive_rebalancing():
     assert found["tags"][2] == '{"k":[1.10,"é",null]}'
 
 
+def write_long_json(last_line):
+    """So long that the last line comes after those by which the reader chooses its way."""
+    usual = '{"g":"a","y":"yes","x":1.50,"ok":true}\n{"g":"b","y":"no","x":null}\n'
+    Path("data.jsonl").write_text(usual * 1500 + last_line, errors="surrogateescape")
+
+
+@pytest.mark.parametrize(
+    "members, spelling",
+    [
+        ('"x":2.10', "2.10"),
+        ('"x" : -0', "-0"),
+        ('"x":1E+2', "1E+2"),
+        ('"x":123456789012345678901', "123456789012345678901"),
+        ('"x":1e999', "1e999"),
+        ('"x":-Infinity', "-Infinity"),
+        ('"x":"007"', "007"),
+        ('"x":"7"', "7"),
+        ('"x":[1.0]', "[1.0]"),
+        ('"x":1,"x":2.0', "2.0"),
+        (r'"\u0078":3.0', "3.0"),
+        (r'"g":"\"x\":9","x":4.0', "4.0"),
+        ('"late":{"x":9},"x":5.0', "5.0"),
+    ],
+)
+def test_a_long_json_file_keeps_its_spellings(members, spelling):
+    write_long_json("{" + members + "}")
+    found = evenhand.audit("data.jsonl", "x", exact_values=True).to_dict()
+    assert sizes(found) == {"1.50": 1500, spelling: 1} and found["rows"]["read"] == 3001
+
+
+def test_a_long_json_file_keeps_its_types():
+    write_long_json('{"g":"2025-01-01","y":"no","x":2,"ok":false}\n')
+    found = evenhand.rebalance("data.jsonl", **JOB, method="reweigh").data.to_pydict()
+    assert found["g"][-3:] == ["a", "b", "2025-01-01"]
+    assert found["x"][-3:] == [1.5, None, 2]
+    assert found["ok"][-3:] == [True, None, False]
+
+
+@pytest.mark.parametrize(
+    "line, said",
+    [
+        ("null", "line 3001 is not an object"),
+        ('{"x":01}', "line 3001, character 7"),
+        ('{"x":1}{"x":2}', "line 3001, character 8"),
+        ('{"x":\n1}', "line 3001, character 6"),
+        ('{"g":"\udce9"}', "not UTF-8"),
+    ],
+)
+def test_a_mistake_late_in_a_json_file(line, said):
+    write_long_json(line)
+    with pytest.raises(ValueError, match=said):
+        evenhand.audit("data.jsonl", "g")
+
+
 def test_a_key_may_first_appear_late():
     Path("data.jsonl").write_text("{}\n" * 9000 + '{"g":1.50}\n')
     result = evenhand.audit("data.jsonl", "g").to_dict()
@@ -238,6 +292,21 @@ def test_parts_keep_their_own_types_and_columns():
     found = evenhand.rebalance("in", **JOB, method="reweigh").data.to_pydict()
     assert (found["g"], found["late"]) == (["1", "1.5", "x"], [None, "kept", None])
     assert found["id"] == ["9007199254740993", "0.5", None]
+
+
+def test_large_and_small_parts_are_read_alike():
+    write_parquet([{"g": "a"}] * 70_000, "in/year=2025/0.parquet")
+    write_parquet([{"g": "b"}] * 3, "in/year=2026/0.parquet")
+    assert sizes(evenhand.audit("in", "g").to_dict()) == {"a": 70_000, "b": 3}
+    assert sizes(evenhand.audit("in", "year").to_dict()) == {"2025": 70_000, "2026": 3}
+
+
+def test_a_damaged_part_is_named():
+    write_parquet([{"g": "a"}], "in/0.parquet")
+    with open("in/0.parquet", "r+b") as file:
+        file.write(b"PAR1" + b"\xff" * 8)
+    with pytest.raises(ValueError, match="cannot read in/0.parquet"):
+        evenhand.audit("in", "g")
 
 
 def test_a_part_is_not_overwritten():
