@@ -8,9 +8,10 @@
 
 typedef struct TableSums {
     double n;
-    double rows, columns; /* that have any count */
-    double phi_squared;   /* Pearson's χ² / n */
-    double information;   /* mutual, in nats; also G / 2n */
+    double rows;        /* that have any count */
+    double columns;     /* likewise */
+    double phi_squared; /* Pearson's χ² / n, which is the sum of share * lift, less 1 */
+    double information; /* mutual, in nats; also G / 2n */
     double row_entropy;
 } TableSums;
 
@@ -22,9 +23,11 @@ static double count_filled(const double *margin, size_t size) {
 }
 
 static TableSums sum_table(const double *table, size_t rows, size_t columns, double *margins) {
-    double *of_row = margins, *of_column = margins + rows;
-    TableSums sums = {.phi_squared = -1};
+    double *of_row = margins;
+    double *of_column = margins + rows;
     memset(margins, 0, (rows + columns) * sizeof *margins);
+
+    TableSums sums = {.phi_squared = -1};
     for (size_t i = 0; i < rows * columns; i++) {
         of_row[i / columns] += table[i];
         of_column[i % columns] += table[i];
@@ -36,6 +39,8 @@ static TableSums sum_table(const double *table, size_t rows, size_t columns, dou
     for (size_t i = 0; i < rows * columns; i++) {
         if (table[i] <= 0)
             continue;
+
+        /* The lift is the count over what independence would give. */
         double share = table[i] / sums.n;
         double lift = table[i] * sums.n / (of_row[i / columns] * of_column[i % columns]);
         sums.phi_squared += share * lift;
@@ -47,15 +52,23 @@ static TableSums sum_table(const double *table, size_t rows, size_t columns, dou
 
 /* Cramér's V, less what chance alone would give (Bergsma, 2013). */
 static double corrected_v(TableSums sums) {
-    double r = sums.rows - 1, c = sums.columns - 1, n = sums.n - 1;
-    double excess = fmax(0, sums.phi_squared - r * c / n);
-    double freedom = fmin(r - r * r / n, c - c * c / n);
+    double row_freedom = sums.rows - 1;
+    double column_freedom = sums.columns - 1;
+    double n_less_one = sums.n - 1;
+    double by_chance = row_freedom * column_freedom / n_less_one;
+    double excess = fmax(0, sums.phi_squared - by_chance);
+
+    double corrected_rows = row_freedom - row_freedom * row_freedom / n_less_one;
+    double corrected_columns = column_freedom - column_freedom * column_freedom / n_less_one;
+    double freedom = fmin(corrected_rows, corrected_columns);
     return freedom > 0 ? fmin(1, sqrt(excess / freedom)) : NAN;
 }
 
 Association eh_association(const double *table, size_t rows, size_t columns, double *margins) {
     TableSums sums = sum_table(table, rows, columns, margins);
     Association association = {.cramers_v = corrected_v(sums), .theils_u = NAN};
+
+    /* Theil's uncertainty coefficient is the mutual information over the rows' entropy. */
     if (sums.row_entropy > 0)
         association.theils_u = fmin(1, fmax(0, sums.information / sums.row_entropy));
     return association;
@@ -65,12 +78,19 @@ Association eh_association(const double *table, size_t rows, size_t columns, dou
  * It is built up by Q(a + 1, x) = Q(a, x) + x^a e^-x / Γ(a + 1), from Q(1/2, x) = erfc(√x) or
  * Q(1, x) = e^-x. */
 static double chi_squared_tail(double statistic, size_t freedom) {
-    double x = statistic / 2, log_x = log(x);
-    bool is_odd = freedom % 2;
-    double tail = is_odd ? erfc(sqrt(x)) : exp(-x);
-    double log_term = is_odd ? log_x / 2 - x + log(M_2_SQRTPI) : log_x - x;
+    double x = statistic / 2;
+    double log_x = log(x);
 
-    for (size_t twice_a = is_odd ? 1 : 2; twice_a < freedom; twice_a += 2) {
+    size_t twice_a = 2;
+    double tail = exp(-x);
+    double log_term = log_x - x;
+    if (freedom % 2) {
+        twice_a = 1;
+        tail = erfc(sqrt(x));
+        log_term = log_x / 2 - x + log(M_2_SQRTPI);
+    }
+
+    for (; twice_a < freedom; twice_a += 2) {
         tail += exp(log_term);
         log_term += log_x - log((double)twice_a / 2 + 1);
     }

@@ -2,70 +2,130 @@
 
 #include <math.h>
 
+/* Solves P(|Z| > z) = 0.05 / comparisons by Newton's method on the logarithm of each side. */
 double eh_z_for(double comparisons) {
-    double log_tail = log(0.05 / fmax(comparisons, 1)), z = sqrt(-2 * log_tail);
-    for (int step = 0; step < 8; step++) { /* Newton's method on the log of the tail area */
+    const int steps = 8;
+    double log_wanted = log(0.05 / fmax(comparisons, 1));
+    double z = sqrt(-2 * log_wanted);
+    for (int step = 0; step < steps; step++) {
         double tail = erfc(z * M_SQRT1_2);
-        z += (log(tail) - log_tail) * tail / (M_2_SQRTPI * M_SQRT1_2 * exp(-z * z / 2));
+        double density = M_2_SQRTPI * M_SQRT1_2 * exp(-z * z / 2); /* of |Z| */
+        z += (log(tail) - log_wanted) * tail / density;
     }
     return z;
 }
 
+/* Wilson (1927): the rates r for which (rate - r)^2 <= z^2 r (1 - r) / size. */
 Interval eh_wilson(Proportion p, double z) {
-    double pull = z * z / p.size, centre = (p.rate + pull / 2) / (1 + pull);
-    double reach = sqrt(pull * (p.rate * (1 - p.rate) + pull / 4)) / (1 + pull);
-    return (Interval){p.rate <= 0 ? 0 : centre - reach, p.rate >= 1 ? 1 : centre + reach};
+    double pull = z * z / p.size; /* of the centre towards 1/2 */
+    double centre = (p.rate + pull / 2) / (1 + pull);
+    double half_width = sqrt(pull * (p.rate * (1 - p.rate) + pull / 4)) / (1 + pull);
+
+    /* At a rate of 0 or 1, rounding must not move the limit off it. */
+    double low = p.rate <= 0 ? 0 : centre - half_width;
+    double high = p.rate >= 1 ? 1 : centre + half_width;
+    return (Interval){.low = low, .high = high};
 }
 
+/* Newcombe (1998): the distances to the limits that move the difference one way are added like
+ * independent errors. */
 Interval eh_difference_interval(double a, Interval around_a, double b, Interval around_b) {
-    return (Interval){a - b - hypot(a - around_a.low, around_b.high - b),
-                      a - b + hypot(around_a.high - a, b - around_b.low)};
+    double below = hypot(a - around_a.low, around_b.high - b);
+    double above = hypot(around_a.high - a, b - around_b.low);
+    return (Interval){.low = a - b - below, .high = a - b + above};
 }
 
 Interval eh_newcombe(Proportion a, Proportion b, double z) {
     return eh_difference_interval(a.rate, eh_wilson(a, z), b.rate, eh_wilson(b, z));
 }
 
+/* Koopman (1984): a.rate - ratio * b.rate over its standard error, which is taken at the likeliest
+ * two rates that have this ratio. */
 double eh_ratio_score(Proportion a, Proportion b, double ratio) {
-    double hits_a = a.rate * a.size, hits_b = b.rate * b.size, hits = hits_a + hits_b;
-    double middle = ratio * (a.size + hits_b) + hits_a + b.size;
-    double root = sqrt(fmax(0, middle * middle - 4 * ratio * (a.size + b.size) * hits));
-    double likeliest_b = 2 * hits / (middle + root), likeliest_a = ratio * likeliest_b;
+    double events_a = a.rate * a.size;
+    double events_b = b.rate * b.size;
+    double events = events_a + events_b;
+
+    /* The likeliest rate of b is the lesser root of ratio * sizes * x^2 - linear * x + events,
+     * written so that nothing cancels. */
+    double linear = ratio * (a.size + events_b) + events_a + b.size;
+    double discriminant = linear * linear - 4 * ratio * (a.size + b.size) * events;
+    double likeliest_b = 2 * events / (linear + sqrt(fmax(0, discriminant)));
+    double likeliest_a = ratio * likeliest_b;
+
     double variance = likeliest_a * (1 - likeliest_a) / a.size +
                       ratio * ratio * likeliest_b * (1 - likeliest_b) / b.size;
     return variance > 0 ? (a.rate - ratio * b.rate) / sqrt(variance) : 0;
 }
 
-/* The ratio whose score is z, by regula falsi (Illinois) on its logarithm. */
+enum { MOST_WIDENINGS = 60, MOST_NARROWINGS = 100 };
+
+/* A ratio that was tried as the lower limit. The score falls as the ratio grows. */
+typedef struct Trial {
+    double log_ratio;
+    double excess; /* of its score over z */
+} Trial;
+
+static Trial try_ratio(Proportion a, Proportion b, double z, double log_ratio) {
+    return (Trial){.log_ratio = log_ratio, .excess = eh_ratio_score(a, b, exp(log_ratio)) - z};
+}
+
+/* Finds the ratio without excess between these two, by regula falsi. When one end moves twice in a
+ * row, the other's excess is halved, so that it moves too: the Illinois rule. */
+static double narrow(Proportion a, Proportion b, double z, Trial low, Trial high) {
+    const double narrow_enough = 1e-15;
+    const double close_enough = 1e-12;
+    enum { NEITHER, LOW, HIGH } moved_last = NEITHER;
+
+    Trial guess = low;
+    for (int step = 0; step < MOST_NARROWINGS && high.log_ratio - low.log_ratio > narrow_enough;
+         step++) {
+        double crossing = (low.log_ratio * high.excess - high.log_ratio * low.excess) /
+                          (high.excess - low.excess);
+        guess = try_ratio(a, b, z, crossing);
+        if (fabs(guess.excess) < close_enough)
+            break;
+
+        if (guess.excess > 0) {
+            if (moved_last == LOW)
+                high.excess /= 2;
+            low = guess;
+            moved_last = LOW;
+        } else {
+            if (moved_last == HIGH)
+                low.excess /= 2;
+            high = guess;
+            moved_last = HIGH;
+        }
+    }
+    return exp(guess.log_ratio);
+}
+
+/* The ratio whose score is z. */
 static double lower_limit(Proportion a, Proportion b, double z) {
     if (a.rate <= 0)
         return 0;
-    double high = log(a.rate / fmax(b.rate, 1e-3 / b.size)), low = high;
-    double at_high = eh_ratio_score(a, b, exp(high)) - z, at_low = at_high;
+
+    /* Start at the observed ratio. If b has no events, a thousandth of one keeps that finite. */
+    double observed = a.rate / fmax(b.rate, 1e-3 / b.size);
+    Trial start = try_ratio(a, b, z, log(observed));
+
+    Trial high = start;
+    for (int step = 0; step < MOST_WIDENINGS && high.excess > 0; step++)
+        high = try_ratio(a, b, z, high.log_ratio + 2);
+
+    /* The first stride is about z standard errors of the logarithm. */
+    Trial low = start;
     double stride = z * sqrt((1 - a.rate) / (a.rate * a.size) + 1 / (b.rate * b.size + 1));
-    for (int step = 0; step < 60 && at_high > 0; step++)
-        at_high = eh_ratio_score(a, b, exp(high += 2)) - z;
-    for (int step = 0; step < 60 && at_low <= 0; step++, stride *= 1.5)
-        at_low = eh_ratio_score(a, b, exp(low -= stride)) - z;
-    double guess = low;
-    for (int step = 0, side = 0; step < 100 && high - low > 1e-15; step++) {
-        guess = (low * at_high - high * at_low) / (at_high - at_low);
-        double at_guess = eh_ratio_score(a, b, exp(guess)) - z;
-        if (fabs(at_guess) < 1e-12)
-            break;
-        if (at_guess > 0) {
-            at_high /= side > 0 ? 2 : 1;
-            low = guess, at_low = at_guess, side = 1;
-        } else {
-            at_low /= side < 0 ? 2 : 1;
-            high = guess, at_high = at_guess, side = -1;
-        }
+    for (int step = 0; step < MOST_WIDENINGS && low.excess <= 0; step++) {
+        low = try_ratio(a, b, z, low.log_ratio - stride);
+        stride *= 1.5;
     }
-    return exp(guess);
+    return narrow(a, b, z, low, high);
 }
 
 Interval eh_koopman(Proportion a, Proportion b, double z) {
-    return (Interval){lower_limit(a, b, z), 1 / lower_limit(b, a, z)};
+    return (Interval){.low = lower_limit(a, b, z), .high = 1 / lower_limit(b, a, z)};
 }
 
 void eh_mantel_haenszel_add(MantelHaenszel *sums, Proportion a, Proportion b, double weight) {

@@ -4,15 +4,18 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+/* The z of a two-sided 95% interval. */
 #define EH_Z95 1.959963984540054
 
 typedef struct Interval {
-    double low, high;
+    double low;
+    double high;
 } Interval;
 
 /* A rate, and the (effective) number of rows that it rests on. */
 typedef struct Proportion {
-    double rate, size;
+    double rate;
+    double size;
 } Proportion;
 
 /* The z of two-sided intervals that hold together with 95% confidence (Bonferroni). */
@@ -34,7 +37,8 @@ Interval eh_koopman(Proportion a, Proportion b, double z);
 /* The statistic that Koopman's interval inverts: positive if the ratio seems above `ratio`. */
 double eh_ratio_score(Proportion a, Proportion b, double ratio);
 
-/* The two-sided p-value of Fisher's exact test on the table [[a, b], [c, d]]. */
+/* The two-sided p-value of Fisher's exact test on the table [[a, b], [c, d]] of whole counts. It is
+ * 1 if a row or a column is empty. */
 double eh_fisher(double a, double b, double c, double d);
 
 /* Whether the score test tells two rates apart at the level of `z`. Where few events are expected
@@ -43,7 +47,9 @@ bool eh_rates_differ(Proportion a, Proportion b, double z);
 
 /* The sums behind the ratio of two rates within strata (Mantel and Haenszel, 1959). */
 typedef struct MantelHaenszel {
-    double numerator, denominator, variance;
+    double numerator;
+    double denominator;
+    double variance;
 } MantelHaenszel;
 
 /* Adds a stratum in which both sides have rows. `weight` is n1 * n0 / (n1 + n0), for sides of n1
@@ -60,5 +66,6 @@ typedef struct Association {
     double theils_u;  /* the share of the rows' entropy that the columns remove */
 } Association;
 
-/* `margins` is scratch space for rows + columns numbers. */
+/* The association in a table of `rows` by `columns` counts. Empty rows and columns do not count.
+ * `margins` is scratch space for rows + columns numbers. */
 Association eh_association(const double *table, size_t rows, size_t columns, double *margins);
