@@ -108,8 +108,10 @@ static inline size_t eh_read_digits(const char *start, const char *end, char poi
     const char *stop = eh_take_digits(start, out);
     size_t whole_digits = (size_t)(stop - start);
     size_t places = (size_t)(end - stop) - (*stop == point && stop < end);
-    bool has_odd_size = whole_digits - 1 >= EH_WHOLE_DIGITS; /* 0 wraps round */
-    if (has_odd_size || places > EH_EXACT_POWERS || (*stop != point && stop != end))
+
+    /* Subtracting 1 wraps 0 round, so one comparison refuses both no digits and too many. */
+    if (whole_digits - 1 >= EH_WHOLE_DIGITS || places > EH_EXACT_POWERS ||
+        (*stop != point && stop != end))
         return SIZE_MAX;
 
     /* The fraction is read backwards, in up to three groups of eight digits. */
