@@ -20,6 +20,8 @@ WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 COMPRESSED = (".gz", ".zst")
 DELIMITERS = {".tsv": "\t", ".tab": "\t", ".psv": "|"}
 LARGEST_UNZIPPED = 2 << 30
+PARQUET_START = b"PAR1\x15"  # the magic bytes, and the first byte of a page's header
+IPC_FILE_START = b"ARROW1"  # a stream has no magic bytes
 
 # What the extension reads: a table, delimited text, a folder's files, or None for the path itself.
 Payload: TypeAlias = "Table | bytes | list[Input] | None"
@@ -32,7 +34,9 @@ def extension(path: str) -> str:
 
 def inner_extension(path: str) -> str:
     """The extension before that of any compression."""
-    return extension(os.path.splitext(path)[0] if extension(path) in COMPRESSED else path)
+    if extension(path) in COMPRESSED:
+        path = os.path.splitext(path)[0]
+    return extension(path)
 
 
 def _starts_with(path: str, magic: bytes) -> bool:
@@ -43,7 +47,7 @@ def _starts_with(path: str, magic: bytes) -> bool:
 def _read_ipc(path: str) -> Any:
     import pyarrow as pa
 
-    opener = pa.ipc.open_file if _starts_with(path, b"ARROW1") else pa.ipc.open_stream
+    opener = pa.ipc.open_file if _starts_with(path, IPC_FILE_START) else pa.ipc.open_stream
     return opener(pa.memory_map(path)).read_all()
 
 
@@ -66,12 +70,17 @@ def _read_zip(path: str, sheet: str | None) -> Payload:
 
         table = _only_table(scratch)
         opened = None if extension(table) == ".zip" else _open(table, sheet)
+
+        # The folder is about to go, so nothing may be left to read from it later.
+        if opened is None:
+            return Path(table).read_bytes()
         if isinstance(opened, Parquet):
             return opened.in_memory()
-        return opened or Path(table).read_bytes()
+        return opened
 
 
 def _open(path: str, sheet: str | None) -> Payload:
+    """The file's rows, or None if it is for the library to read."""
     kind = extension(path)
     if kind in WORKBOOKS:
         return workbook_as_text(path, sheet)
@@ -81,7 +90,7 @@ def _open(path: str, sheet: str | None) -> Payload:
         return ArrowFrame(_read_ipc(path))
     if inner_extension(path) in JSON:
         return read_json(path, is_lines=inner_extension(path) in JSON_LINES)
-    if kind in PARQUET or _starts_with(path, b"PAR1\x15"):  # Hive gives its files no extension
+    if kind in PARQUET or _starts_with(path, PARQUET_START):  # Hive gives its files no extension
         return Parquet(path)
     return None
 

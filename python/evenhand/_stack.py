@@ -11,8 +11,9 @@ def _fold(name: str) -> str:
 
 def _renamed(table: Any, known: list[str]) -> Any:
     """Names match as in the library: exactly, or in any case where neither side has a rival."""
-    rivals = Counter(map(_fold, known)) + Counter(map(_fold, table.column_names))
-    spellings = {_fold(name): name for name in known if rivals[_fold(name)] == 2}
+    uses = Counter(map(_fold, known)) + Counter(map(_fold, table.column_names))
+    once_on_each_side = 2
+    spellings = {_fold(name): name for name in known if uses[_fold(name)] == once_on_each_side}
     return table.rename_columns([spellings.get(_fold(name), name) for name in table.column_names])
 
 
@@ -41,7 +42,7 @@ def stack(tables: list[Any]) -> Any:
     if all(table.schema == tables[0].schema for table in tables):
         return pa.concat_tables(tables)
 
-    names: dict[str, None] = {}
+    names: dict[str, None] = {}  # a set that keeps its order
     parts = []
     for table in tables:
         if len(set(table.column_names)) < table.num_columns:

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import Any
 
+SCAN_ROWS = 1 << 20
+
 
 def library_of(data: object) -> str:
     """The package that defines the object's type or one of its bases, without importing it."""
@@ -12,8 +14,10 @@ def library_of(data: object) -> str:
 
 
 class Table:
+    """Named columns that are fetched only when the library asks for them."""
+
     names: list[str]
-    needs_calling_thread = False
+    needs_calling_thread = False  # whether the library's other threads must not read it
 
     def select(self, positions: list[int]) -> Any:
         """Just these columns, as something with ``__arrow_c_stream__``."""
@@ -53,8 +57,11 @@ def without_views(column: Any) -> Any:
 
 
 class ArrowFrame(Frame):
+    """A pyarrow table or record batch."""
+
     def __init__(self, table: Any) -> None:
-        self.data, self.names = table, table.schema.names
+        self.data = table
+        self.names = table.schema.names
 
     def select(self, positions: list[int]) -> Any:
         return self.data.select(positions)
@@ -65,10 +72,11 @@ class ArrowFrame(Frame):
     def rebuilt(self, rows: Any, changed: dict[int, Any], added: dict[str, Any]) -> Frame:
         import pyarrow as pa
 
-        columns = [
-            (changed[i] if i in changed else self.column(i).take(rows)).cast(field.type)
-            for i, field in enumerate(self.data.schema)
-        ]
+        columns = []
+        for position, field in enumerate(self.data.schema):
+            values = changed[position] if position in changed else self.column(position).take(rows)
+            columns.append(values.cast(field.type))
+
         table = pa.Table.from_arrays(columns, schema=self.data.schema)
         for name, values in added.items():
             table = table.append_column(name, values)
@@ -95,7 +103,9 @@ class SeriesList(Table):
     """pandas columns that need not belong to one frame."""
 
     def __init__(self, names: list[str], series: Sequence[Any]) -> None:
-        self.names, self._series = names, series
+        self.names = names
+        self._series = series
+        # By position: the columns already converted to Arrow, and those converted as text.
         self._converted: dict[int, Any] = {}
         self._printed: dict[int, Any] = {}
 
@@ -137,10 +147,9 @@ class PandasFrame(SeriesList, Frame):
         if isinstance(self.data.index, pd.RangeIndex):
             frame = frame.reset_index(drop=True)
         for position, values in changed.items():
-            series = values.to_pandas(integer_object_nulls=True)
-            frame.isetitem(
-                position, series.astype(self.data.dtypes.iloc[position]).set_axis(frame.index)
-            )
+            dtype = self.data.dtypes.iloc[position]
+            series = values.to_pandas(integer_object_nulls=True).astype(dtype)
+            frame.isetitem(position, series.set_axis(frame.index))
         return PandasFrame(
             frame.assign(**{name: values.to_numpy() for name, values in added.items()})
         )
@@ -148,7 +157,8 @@ class PandasFrame(SeriesList, Frame):
 
 class PolarsFrame(Frame):
     def __init__(self, frame: Any) -> None:
-        self.data, self.names = frame, frame.columns
+        self.data = frame
+        self.names = frame.columns
 
     def select(self, positions: list[int]) -> Any:
         return type(self.data)([self.data.to_series(i) for i in positions])
@@ -168,8 +178,11 @@ class PolarsFrame(Frame):
 
 
 class PolarsQuery(Table):
+    """A LazyFrame, which computes only the wanted columns."""
+
     def __init__(self, query: Any) -> None:
-        self._query, self.names = query, query.collect_schema().names()
+        self._query = query
+        self.names = query.collect_schema().names()
 
     def select(self, positions: list[int]) -> Any:
         import polars as pl
@@ -181,22 +194,27 @@ class PolarsQuery(Table):
 
 
 class DuckRelation(Table):
+    """A DuckDB query. Its columns are chosen by number, so that no name needs quoting."""
+
     def __init__(self, relation: Any) -> None:
-        self._relation, self.names = relation, relation.columns
+        self._relation = relation
+        self.names = relation.columns
 
     def select(self, positions: list[int]) -> Any:
         return self._relation.project(", ".join(f"#{i + 1}" for i in positions))
 
 
 class ArrowDataset(Table):
+    """A pyarrow dataset, which is scanned in batches."""
+
     def __init__(self, dataset: Any) -> None:
-        self._dataset, self.names = dataset, dataset.schema.names
+        self._dataset = dataset
+        self.names = dataset.schema.names
 
     def select(self, positions: list[int]) -> Any:
         columns = [self.names[i] for i in positions]
-        return self._dataset.scanner(
-            columns=columns, batch_size=1 << 20, batch_readahead=2
-        ).to_reader()
+        scanner = self._dataset.scanner(columns=columns, batch_size=SCAN_ROWS, batch_readahead=2)
+        return scanner.to_reader()
 
 
 class OneShot(Table):
@@ -220,7 +238,9 @@ class OneShot(Table):
 
 
 def as_table(data: Any) -> Table:
-    library, kind = library_of(data), type(data).__name__
+    """Wraps any frame or stream that Evenhand takes, and raises TypeError for anything else."""
+    library = library_of(data)
+    kind = type(data).__name__
     if library == "pandas" and hasattr(data, "columns"):
         return PandasFrame(data)
     if library == "polars" and hasattr(data, "collect_schema"):

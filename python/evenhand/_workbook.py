@@ -14,7 +14,7 @@ import zipfile
 from typing import Any
 
 BASE_MEMORY = 150 << 20
-MEMORY_PER_BYTE = 16
+MEMORY_PER_BYTE = 16  # of the workbook, once unzipped
 LARGEST_EXACT_INTEGER = 2**53
 EXIT_REFUSED = 3
 TOO_SPARSE = (
@@ -75,6 +75,7 @@ def _choose_sheet(workbook: Any, name: str) -> Any:
 
 
 def _spell(cell: Any) -> str:
+    """The cell as a CSV would hold it. A workbook keeps even whole numbers as floats."""
     if isinstance(cell, str):
         return cell
     if isinstance(cell, bool):
