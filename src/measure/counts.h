@@ -2,7 +2,7 @@
 #pragma once
 
 #include "stats/stats.h"
-#include "tally/cells.h"
+#include "cube/cells.h"
 
 /* What a row's label or prediction means for the person. A quantity, and a class when none is
  * named, count as unfavourable. */

@@ -2,7 +2,7 @@
 #include "render/page.h"
 
 #include "base/words.h"
-#include "risk/risk.h"
+#include "policy/policy.h"
 
 enum {
     NOTICES_IN_AUDIT = 6,

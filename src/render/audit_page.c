@@ -3,7 +3,7 @@
 
 #include "base/words.h"
 #include "render/remarks.h"
-#include "risk/risk.h"
+#include "policy/policy.h"
 
 enum { FINDINGS_ON_PAGE = 40, MOST_COMMANDS = 3 };
 

@@ -3,7 +3,7 @@
 
 #include "base/unicode.h"
 #include "input/csv/index.h"
-#include "risk/risk.h"
+#include "policy/policy.h"
 
 typedef struct Sheet {
     Arena *arena;

@@ -1,5 +1,5 @@
 /* A finding in words: who is harmed, by how much, how sure that is, and the next step. */
-#include "risk/risk.h"
+#include "policy/policy.h"
 
 #include "base/unicode.h"
 #include "base/words.h"

@@ -3,7 +3,7 @@
 
 #include "base/unicode.h"
 #include "render/remarks.h"
-#include "risk/risk.h"
+#include "policy/policy.h"
 
 static void put_count(json_t *parent, const char *key, double count) {
     eh_json_put(parent, key, eh_json_count(count));

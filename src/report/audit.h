@@ -3,7 +3,7 @@
 
 #include "base/remark.h"
 #include "measure/measure.h"
-#include "tally/census.h"
+#include "cube/census.h"
 
 #define EH_NO_CLASS SIZE_MAX
 

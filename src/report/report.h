@@ -1,7 +1,7 @@
 /* What each job returns, as data. */
 #pragma once
 
-#include "profile/profile.h"
+#include "rows/profile/profile.h"
 #include "report/audit.h"
 
 enum { EH_SCHEMA = 1, EH_BALANCE_MEASURES = 4 };

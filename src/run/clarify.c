@@ -2,8 +2,8 @@
  * columns hold, so this takes a look at the data. */
 #include "run/run.h"
 
-#include "profile/names.h"
-#include "run/clarify_config.h"
+#include "rows/profile/names.h"
+#include "clarify/config.h"
 
 static const double CONTINUOUS_SHARE = 0.05; /* of distinct values, from which integers are so */
 static const char DEFAULT_THRESHOLD[] = "0.5";

@@ -1,6 +1,6 @@
 #include "run/run.h"
 
-#include "analyse/analyse.h"
+#include "assess/analysis.h"
 #include "input/stream.h"
 #include "render/render.h"
 

@@ -3,8 +3,8 @@
 
 #include "base/unicode.h"
 #include "input/csv/layout.h"
-#include "treat/output_name.h"
-#include "treat/treat.h"
+#include "rebalance/output_name.h"
+#include "rebalance/rebalance.h"
 
 typedef struct Rebalancing {
     Arena *arena, *scratch; /* the report keeps only the first */

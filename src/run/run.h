@@ -1,7 +1,7 @@
 /* One function per job, joining the other folders. */
 #pragma once
 
-#include "risk/risk.h"
+#include "policy/policy.h"
 
 /* The arguments of a public call. */
 typedef struct Job {

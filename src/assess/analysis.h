@@ -1,0 +1,83 @@
+/* From a census to the measures of an audit. */
+#pragma once
+
+#include "assess/assessment.h"
+
+typedef struct Population {
+    Strings values[EH_MOST_FACETS]; /* per facet column; empty if the file lacks it */
+    double *shares;                 /* sum to 1 */
+    size_t count;
+} Population;
+
+/* Reads --population, if given, and tells the design which values it expects. */
+Population *eh_read_population(Arena *arena, Design *design);
+
+/* `dataset` is read again for the flip test; its notes join the audit's. */
+Audit *eh_analyse(Arena *arena, Census *census, const Population *population, Dataset *dataset);
+
+/* The rest is for this folder alone. */
+
+typedef struct Analysis {
+    Arena *arena;
+    Audit *audit;
+    Assessment *assessment;
+    const Census *census;
+    const Population *population;
+    /* After the census's cells come empty ones, for groups that are declared or expected. */
+    size_t cell_count;
+    double *expected;                    /* per such cell */
+    Ranking by_column[EH_MOST_FACETS];   /* of all the cells */
+    uint32_t determines[EH_MOST_FACETS]; /* per column, a bit for each that depends on it */
+    bool *is_unknown[EH_MOST_FACETS];    /* per column, per category */
+    const struct Strata *strata;
+} Analysis;
+
+/* Sums the cells into the groups of a facet whose columns are set. */
+void eh_count_facet(const Analysis *analysis, FacetSums *sums);
+
+/* Takes every measure of a counted facet and of its groups. */
+void eh_measure_facet(const Analysis *analysis, FacetSums *sums);
+
+/* Numbers the combinations of the strata's columns, and picks those to list. */
+typedef struct Strata Strata;
+Strata *eh_strata(const Analysis *analysis, Arena *arena);
+
+/* Compares each group of a facet with the others within strata, one group at a time. */
+typedef struct Stratifier Stratifier;
+Stratifier *eh_stratifier(const Analysis *analysis, Arena *arena, const FacetSums *facet);
+void eh_stratify(Stratifier *stratifier, GroupSums *group, const uint32_t *cells, size_t count);
+
+/* Finds the columns that determine others. Returns what eh_list_gaps needs. */
+typedef struct Coverage Coverage;
+Coverage *eh_coverage(Analysis *analysis, Arena *arena);
+void eh_list_gaps(const Coverage *coverage, Arena *arena, const FacetSums *sums);
+
+void eh_run_flip_test(const Analysis *analysis, Dataset *dataset);
+
+/* Adds what a reader must know about the rows to the audit's notes. */
+void eh_take_notes(Arena *arena, const Assessment *assessment);
+
+/* Fills the audit's summary with what matters most about each column. */
+void eh_summarise(Arena *arena, const Assessment *assessment);
+
+static inline bool eh_cell_is_used(const Analysis *analysis, size_t cell) {
+    return cell < analysis->census->cells.count && analysis->census->fates[cell] == USED;
+}
+
+static inline bool eh_cell_has_values(const Analysis *analysis, const size_t *dimensions,
+                                      size_t width, size_t cell) {
+    const Census *census = analysis->census;
+    for (size_t i = 0; i < width; i++)
+        if (census->cells.codes[dimensions[i]][cell] == census->variables[dimensions[i]]->count)
+            return false;
+    return true;
+}
+
+/* What a cell's label or prediction means for the people in it. */
+Outcome eh_outcome_of(const Analysis *analysis, Decider decider, size_t cell);
+
+/* Whether any of the cell's values in the facet is one such as Unknown. It must have them all. */
+bool eh_cell_is_unknown(const Analysis *analysis, const FacetSums *facet, size_t cell);
+
+/* Whether the cell has the reference value of each of the facet's columns. */
+bool eh_cell_is_reference(const Analysis *analysis, const FacetSums *facet, size_t cell);

@@ -1,0 +1,248 @@
+#include "assess/analysis.h"
+
+#include "cube/favourable.h"
+
+enum { MOST_LISTED_COLUMNS = 3, PARALLEL_WORK = 4000 };
+
+static unsigned needs_met(const Census *census) {
+    const Settings *settings = census->design->settings;
+    const Variable *label = eh_variable_of(census, LABEL);
+    bool has_classes = label && !settings->regression;
+    bool has_positive = settings->positives.count || settings->label_cut ||
+                        (settings->prediction && !settings->label);
+
+    unsigned has = 0;
+    if (has_classes)
+        has |= NEEDS_CLASSES;
+    if (has_positive)
+        has |= NEEDS_POSITIVE;
+    if (has_classes && census->design->shares_classes && (label->count > 2 || !has_positive))
+        has |= NEEDS_MANY_CLASSES;
+    if (settings->prediction)
+        has |= NEEDS_PREDICTION;
+    if (settings->strata.count)
+        has |= NEEDS_STRATA;
+    if (settings->population)
+        has |= NEEDS_POPULATION;
+    if (settings->regression)
+        has |= NEEDS_REGRESSION;
+    if (settings->flip_test)
+        has |= NEEDS_FLIP_TEST;
+    if (settings->clarify_flip_test)
+        has |= NEEDS_CLARIFY_FLIP_TEST;
+    return has;
+}
+
+static void add_plain_notes(Arena *arena, Audit *audit, Strings notes) {
+    for (size_t i = 0; i < notes.count; i++)
+        EH_REMARK(arena, &audit->notes, .kind = "text", .facts = {EH_TEXT("text", notes.items[i])});
+}
+
+static Audit *new_audit(Arena *arena, const Census *census, const Dataset *dataset) {
+    const Design *design = census->design;
+    bool is_reweighed = eh_has_role(design, ADDED_WEIGHT);
+    Audit *audit = EH_NEW(arena, Audit, 1);
+    *audit = (Audit){.settings = design->settings,
+                     .census = census,
+                     .inputs = eh_dataset_inputs(arena, dataset),
+                     .paths = dataset->paths,
+                     .has = needs_met(census),
+                     .is_exact =
+                         !eh_has_role(design, WEIGHT) && !is_reweighed && census->rows_added <= 0,
+                     .is_rebalanced = is_reweighed || eh_has_role(design, PARENT),
+                     .is_adverse = eh_is_adverse(design->settings),
+                     .min_group = design->settings->min_group,
+                     .rows_used = census->rows_by_fate[USED]};
+    add_plain_notes(arena, audit, dataset->notes);
+    add_plain_notes(arena, audit, census->notes);
+
+    for (size_t d = 0; d < design->count; d++)
+        if (design->dimensions[d].role == STRATUM)
+            eh_strings_add(arena, &audit->strata, design->dimensions[d].name);
+
+    const Variable *label = eh_variable_of(census, LABEL);
+    audit->label = label ? label->dimension->name : NULL;
+    for (uint32_t k = 0; label && eh_audit_has(audit, NEEDS_CLASSES) && k < label->count; k++) {
+        eh_strings_add(arena, &audit->classes, label->categories[k].name);
+        if (label->categories[k].is_positive)
+            eh_strings_add(arena, &audit->positives, label->categories[k].name);
+    }
+    return audit;
+}
+
+/* An empty cell with no value in any dimension. */
+static size_t add_empty_cell(Analysis *analysis, Cells *cells, double expected) {
+    size_t cell = analysis->cell_count++;
+    eh_cells_reserve(cells, analysis->cell_count);
+    for (size_t d = 0; d < cells->width; d++)
+        cells->codes[d][cell] = analysis->census->variables[d]->count;
+    EH_RESERVE(analysis->arena, analysis->expected, cell - cells->count + 1)
+    [cell - cells->count] = expected;
+    return cell;
+}
+
+static void add_empty_cells(Analysis *analysis, Census *census) {
+    const Population *population = analysis->population;
+    size_t facet_count = census->design->facet_count;
+    for (size_t d = 0; d < facet_count; d++)
+        for (uint32_t id = 0; id < census->variables[d]->count; id++)
+            if (census->variables[d]->categories[id].rows <= census->unweighted[d][id]) {
+                size_t cell = add_empty_cell(analysis, &census->cells, 0);
+                census->cells.codes[d][cell] = id;
+            }
+    for (size_t row = 0; population && row < population->count; row++) {
+        size_t cell = add_empty_cell(analysis, &census->cells, population->shares[row]);
+        for (size_t d = 0; d < facet_count; d++) {
+            if (!population->values[d].count)
+                continue;
+            const char *value = population->values[d].items[row];
+            census->cells.codes[d][cell] = eh_variable_find(census->variables[d], value);
+            if (census->cells.codes[d][cell] == EH_NONE)
+                eh_variable_require(census->variables[d], "population", value);
+        }
+    }
+}
+
+static MeasureSet select_measures(Arena *arena, Scope scope, unsigned has) {
+    MeasureSet set = {EH_NEW(arena, const Measure *, eh_measure_count()), 0};
+    for (size_t i = 0; i < eh_measure_count(); i++)
+        if (eh_measure(i)->scopes & scope && !(eh_measure(i)->needs & ~has))
+            set.items[set.count++] = eh_measure(i);
+    return set;
+}
+
+/* Classes get measures of their own unless a named one already tells two apart. */
+static MeasureSet select_class_measures(const Analysis *analysis, unsigned has, bool is_whole) {
+    size_t classes = analysis->audit->classes.count;
+    if (!classes || (classes <= 2 && has & NEEDS_POSITIVE))
+        return (MeasureSet){0};
+
+    has |= NEEDS_POSITIVE;
+    if (!(has & NEEDS_MANY_CLASSES))
+        has &= ~(unsigned)NEEDS_PREDICTION;
+    MeasureSet all = select_measures(analysis->arena, OF_CLASS, has);
+    MeasureSet kept = {.items = all.items};
+    for (size_t i = 0; i < all.count; i++)
+        if (!is_whole || all.items[i]->scopes & OF_DATASET)
+            kept.items[kept.count++] = all.items[i];
+    return kept;
+}
+
+static void choose_measures(const Analysis *analysis, const FacetSums *sums) {
+    Facet *facet = sums->facet;
+    unsigned has = analysis->audit->has;
+    for (size_t i = 0; i < facet->columns.count; i++)
+        if (analysis->population && !analysis->population->values[sums->dimensions[i]].count)
+            has &= ~(unsigned)NEEDS_POPULATION;
+    if (facet->columns.count > 1)
+        has &= ~(unsigned)(NEEDS_FLIP_TEST | NEEDS_CLARIFY_FLIP_TEST);
+
+    bool is_whole = !facet->columns.count;
+    facet->measures = select_measures(analysis->arena, is_whole ? 0 : OF_FACET, has);
+    facet->group_measures = select_measures(analysis->arena, is_whole ? OF_DATASET : OF_GROUP, has);
+    facet->class_measures = select_class_measures(analysis, has, is_whole);
+}
+
+/* Sets up the next facet, which is the whole dataset after the last. `columns` has a bit for each
+ * of the design's facets. */
+static void add_facet(const Analysis *analysis, uint64_t columns) {
+    Audit *audit = analysis->audit;
+    FacetSums *sums = &analysis->assessment->facets[audit->facet_count];
+    Facet *facet = columns ? &audit->facets[audit->facet_count++] : &audit->whole;
+    *sums = (FacetSums){.facet = facet,
+                        .results = eh_arena(analysis->arena),
+                        .scratch = eh_arena(analysis->assessment->scratch)};
+
+    for (size_t d = 0; d < EH_MOST_FACETS; d++)
+        if (columns >> d & 1) {
+            sums->dimensions[facet->columns.count] = d;
+            eh_strings_add(analysis->arena, &facet->columns,
+                           analysis->census->design->dimensions[d].name);
+        }
+    sums->lists_groups = facet->columns.count <= MOST_LISTED_COLUMNS;
+    choose_measures(analysis, sums);
+}
+
+/* Each column, each pair, all together, and none. */
+static void list_facets(const Analysis *analysis) {
+    size_t count = analysis->census->design->facet_count;
+    size_t most = count * (count + 1) / 2 + 1;
+    analysis->audit->facets = EH_NEW(analysis->arena, Facet, most);
+    analysis->assessment->facets = EH_NEW(analysis->assessment->scratch, FacetSums, most + 1);
+
+    for (size_t a = 0; a < count; a++)
+        add_facet(analysis, 1ULL << a);
+    for (size_t a = 0; a < count; a++)
+        for (size_t b = a + 1; b < count; b++)
+            add_facet(analysis, 1ULL << a | 1ULL << b);
+    if (count > 2)
+        add_facet(analysis, (1ULL << count) - 1);
+    add_facet(analysis, 0);
+}
+
+typedef struct FacetWork {
+    const Analysis *analysis;
+    void (*step)(const Analysis *, FacetSums *);
+} FacetWork;
+
+static void work_on_facets(void *context, Arena *scratch, size_t from, size_t to) {
+    const FacetWork *work = context;
+    (void)scratch;
+    for (size_t f = from; f < to; f++)
+        work->step(work->analysis, &work->analysis->assessment->facets[f]);
+}
+
+static void for_each_facet(const Analysis *analysis, void (*step)(const Analysis *, FacetSums *)) {
+    size_t count = analysis->audit->facet_count + 1;
+    size_t per_task = count * analysis->cell_count < PARALLEL_WORK ? count : 1;
+    eh_parallel_for(analysis->audit->settings->machine, count, per_task, work_on_facets,
+                    &(FacetWork){.analysis = analysis, .step = step});
+}
+
+static void index_columns(Analysis *analysis, Arena *scratch) {
+    const Census *census = analysis->census;
+    Ranking all_alike = eh_ranking(scratch, analysis->cell_count);
+    for (size_t d = 0; d < census->design->facet_count; d++) {
+        const Variable *variable = census->variables[d];
+        analysis->by_column[d] =
+            eh_refine(scratch, all_alike, census->cells.codes[d], variable->count + 1U);
+        analysis->is_unknown[d] = EH_NEW(scratch, bool, variable->count);
+        for (uint32_t id = 0; id < variable->count; id++)
+            analysis->is_unknown[d][id] =
+                id != variable->reference && eh_sounds_unknown(variable->categories[id].name);
+    }
+}
+
+Audit *eh_analyse(Arena *arena, Census *census, const Population *population, Dataset *dataset) {
+    Audit *audit = new_audit(arena, census, dataset);
+    Assessment *assessment = audit->assessment = EH_NEW(arena, Assessment, 1);
+    *assessment = (Assessment){.scratch = eh_arena(arena),
+                               .audit = audit,
+                               .census = census,
+                               .column_count = census->design->facet_count};
+    Analysis analysis = {.arena = arena,
+                         .audit = audit,
+                         .assessment = assessment,
+                         .census = census,
+                         .population = population,
+                         .cell_count = census->cells.count};
+    add_empty_cells(&analysis, census);
+
+    Arena *scratch = eh_arena(arena);
+    index_columns(&analysis, scratch);
+    if (audit->strata.count)
+        analysis.strata = eh_strata(&analysis, scratch);
+    const Coverage *coverage = eh_coverage(&analysis, scratch);
+    list_facets(&analysis);
+    for (size_t f = 0; f < audit->facet_count; f++)
+        eh_list_gaps(coverage, arena, &assessment->facets[f]);
+    for_each_facet(&analysis, eh_count_facet);
+    eh_free(scratch);
+
+    if (audit->has & (NEEDS_FLIP_TEST | NEEDS_CLARIFY_FLIP_TEST))
+        eh_run_flip_test(&analysis, dataset);
+    for_each_facet(&analysis, eh_measure_facet);
+    eh_take_notes(arena, assessment);
+    eh_summarise(arena, assessment);
+    return audit;
+}

@@ -1,0 +1,319 @@
+/* One facet: its cells summed into groups. */
+#include "assess/analysis.h"
+
+#include "base/words.h"
+
+/* A cross past either limit is measured as a whole. A single column is refused past the second. */
+static const double MOST_CROSS_GROUPS = 1e5;
+static const double MOST_CLASS_ENTRIES = 4e6;
+static const double MATRIX_CELLS_PER_ENTRY = 16;
+
+Outcome eh_outcome_of(const Analysis *analysis, Decider decider, size_t cell) {
+    Role role = decider == BY_MODEL ? PREDICTION : LABEL;
+    const Variable *variable = eh_variable_of(analysis->census, role);
+    uint32_t category = eh_category_of(analysis->census, role, cell);
+    if (!variable || category == variable->count)
+        return UNRECORDED;
+
+    bool is_named = variable->categories[category].is_positive;
+    return is_named != analysis->audit->is_adverse ? FAVOURABLE : UNFAVOURABLE;
+}
+
+bool eh_cell_is_unknown(const Analysis *analysis, const FacetSums *facet, size_t cell) {
+    for (size_t i = 0; i < facet->facet->columns.count; i++) {
+        size_t d = facet->dimensions[i];
+        if (analysis->is_unknown[d][analysis->census->cells.codes[d][cell]])
+            return true;
+    }
+    return false;
+}
+
+bool eh_cell_is_reference(const Analysis *analysis, const FacetSums *facet, size_t cell) {
+    const Census *census = analysis->census;
+    size_t width = facet->facet->columns.count;
+    for (size_t i = 0; i < width; i++) {
+        size_t d = facet->dimensions[i];
+        if (census->cells.codes[d][cell] != census->variables[d]->reference)
+            return false;
+    }
+    return width > 0;
+}
+
+static Ranking rank_cells(const Analysis *analysis, Arena *scratch, const FacetSums *sums) {
+    const Census *census = analysis->census;
+    size_t width = sums->facet->columns.count;
+    if (!width)
+        return eh_ranking(scratch, analysis->cell_count);
+
+    Ranking ranking = analysis->by_column[sums->dimensions[0]];
+    for (size_t i = 1; i < width; i++) {
+        size_t d = sums->dimensions[i];
+        uint32_t *coarser = i > 1 ? ranking.ids : NULL;
+        ranking =
+            eh_refine(scratch, ranking, census->cells.codes[d], census->variables[d]->count + 1U);
+        eh_free(coarser);
+    }
+    return ranking;
+}
+
+static void add_to_classes(const Analysis *analysis, GroupSums *sums, size_t cell, Mass mass) {
+    const Census *census = analysis->census;
+    ClassCounts *classes = sums->own.classes;
+    uint32_t label = eh_category_of(census, LABEL, cell);
+    uint32_t predicted = eh_category_of(census, PREDICTION, cell);
+
+    if (eh_outcome_of(analysis, BY_MODEL, cell) == UNRECORDED) {
+        eh_mass_add(&classes[label].unpredicted, &mass);
+        return;
+    }
+    if (!census->design->shares_classes) {
+        eh_mass_add(&classes[label].misses, &mass);
+        return;
+    }
+
+    if (predicted == label) {
+        eh_mass_add(&classes[label].hits, &mass);
+    } else {
+        eh_mass_add(&classes[label].misses, &mass);
+        eh_mass_add(&classes[predicted].false_alarms, &mass);
+    }
+    if (sums->group->confusion)
+        sums->group->confusion[label * analysis->audit->classes.count + predicted] += mass.weight;
+}
+
+static void add_cell(const Analysis *analysis, GroupSums *sums, size_t cell) {
+    const Census *census = analysis->census;
+    Group *group = sums->group;
+    if (cell >= census->cells.count) {
+        group->expected_share += analysis->expected[cell - census->cells.count];
+        return;
+    }
+
+    Mass mass = eh_cell_mass(&census->cells, cell);
+    if (census->fates[cell] == NO_LABEL)
+        group->dropped.label += mass.rows;
+    if (census->fates[cell] == NO_PREDICTION)
+        group->dropped.prediction += mass.rows;
+    if (census->fates[cell] != USED)
+        return;
+
+    Outcome label = eh_outcome_of(analysis, BY_LABEL, cell);
+    Outcome prediction = eh_outcome_of(analysis, BY_MODEL, cell);
+    eh_mass_add(&sums->own.entries[EH_ENTRY(label, prediction)], &mass);
+    if (label == UNRECORDED)
+        return;
+
+    if (sums->own.classes)
+        add_to_classes(analysis, sums, cell, mass);
+    if (sums->own.labelled)
+        eh_moments_add(sums->own.labelled, &census->cells.moments[cell]);
+    if (sums->own.paired && prediction != UNRECORDED)
+        eh_moments_add(sums->own.paired, &census->cells.moments[cell]);
+}
+
+static Counts new_counts(const Analysis *analysis, Arena *arena) {
+    return eh_counts_new(arena, analysis->audit->classes.count,
+                         analysis->census->cells.has_moments);
+}
+
+/* Lists the group that a cell belongs to. */
+static GroupSums *new_group(const Analysis *analysis, FacetSums *sums, size_t cell) {
+    const Census *census = analysis->census;
+    Facet *facet = sums->facet;
+    size_t classes = analysis->audit->classes.count;
+
+    Group *group = &facet->groups[facet->group_count++];
+    group->names = EH_NEW(sums->results, const char *, facet->columns.count);
+    for (size_t i = 0; i < facet->columns.count; i++) {
+        size_t d = sums->dimensions[i];
+        uint32_t category = census->cells.codes[d][cell];
+        group->names[i] = census->variables[d]->categories[category].name;
+        if (facet->columns.count == 1)
+            group->dropped.weight = census->unweighted[d][category];
+    }
+    group->is_unknown = eh_cell_is_unknown(analysis, sums, cell);
+    if (eh_audit_has(analysis->audit, NEEDS_MANY_CLASSES))
+        group->confusion = EH_NEW(sums->results, double, (classes * classes));
+
+    GroupSums *group_sums = &sums->groups[sums->group_count++];
+    *group_sums = (GroupSums){.group = group, .own = new_counts(analysis, sums->scratch)};
+    if (eh_cell_is_reference(analysis, sums, cell)) {
+        facet->reference = group;
+        sums->reference = group_sums;
+    }
+    return group_sums;
+}
+
+static void decide_listing(const Analysis *analysis, FacetSums *sums, double groups) {
+    double classes = (double)analysis->audit->classes.count;
+    double entries = groups * classes;
+    if (eh_audit_has(analysis->audit, NEEDS_MANY_CLASSES))
+        entries *= fmax(1, classes / MATRIX_CELLS_PER_ENTRY);
+
+    Arena *arena = sums->scratch;
+    if (sums->facet->columns.count > 1)
+        sums->lists_groups &= groups <= MOST_CROSS_GROUPS && entries <= MOST_CLASS_ENTRIES;
+    else if (entries > MOST_CLASS_ENTRIES)
+        eh_fail(EH_ERROR_USAGE,
+                "%s has %s and the label %s classes, which is too many to report; use "
+                "--bands, --label-cut or --collapse-label",
+                eh_facet_name(arena, sums->facet), eh_say_amount(arena, groups, "group"),
+                eh_say_count(arena, classes));
+}
+
+/* The product of the columns' categories, less any column that another one determines. */
+static void count_possible(const Analysis *analysis, FacetSums *sums) {
+    Facet *facet = sums->facet;
+    uint32_t dropped = 0; /* a bit per column */
+    sums->summary.possible = 1;
+    for (size_t i = facet->columns.count; i--;) {
+        size_t d = sums->dimensions[i];
+        for (size_t other = 0; other < facet->columns.count; other++)
+            if (!(dropped >> sums->dimensions[other] & 1))
+                dropped |= analysis->determines[sums->dimensions[other]] & 1U << d;
+
+        if (dropped >> d & 1)
+            eh_strings_add(sums->results, &facet->dependent, facet->columns.items[i]);
+        else
+            sums->summary.possible *= analysis->census->variables[d]->possible;
+    }
+}
+
+static void sum_facet(const Analysis *analysis, FacetSums *sums) {
+    const Census *census = analysis->census;
+    for (size_t cell = 0; cell < census->cells.count; cell++) {
+        if (census->fates[cell] != USED)
+            continue;
+        Mass mass = eh_cell_mass(&census->cells, cell);
+        if (eh_cell_has_values(analysis, sums->dimensions, sums->facet->columns.count, cell))
+            eh_mass_add(&sums->summary.mass, &mass);
+        else
+            sums->facet->missing += mass.rows;
+    }
+}
+
+static void add_to_summary(const Audit *audit, FacetSummary *summary, const GroupSums *sums) {
+    double weight = eh_mass_of(&sums->own, ALL_ROWS).weight;
+    eh_summary_add_share(summary, weight);
+    summary->population_distance +=
+        fabs(weight / summary->mass.weight - sums->group->expected_share) / 2;
+    if (!eh_audit_has(audit, NEEDS_PREDICTION))
+        return;
+
+    for (SpreadRate spread = 0; spread < SPREAD_RATES; spread++) {
+        Rate rate = eh_spread_rate(spread, audit->is_adverse);
+        if (eh_mass_of(&sums->own, rate.among).originals < audit->min_group)
+            continue;
+        double value = eh_rate_value(&sums->own, rate);
+        eh_range_add(&summary->rates[spread], value);
+        if (!sums->group->is_unknown)
+            eh_range_add(&summary->known_rates[spread], value);
+    }
+}
+
+/* For each group, the sum of the others; the last entry is the sum of all. It is the groups before
+ * plus those after, since subtracting would lose precision. */
+static Counts *sum_the_others(const Analysis *analysis, const FacetSums *sums, bool only_known) {
+    size_t classes = analysis->audit->classes.count;
+    size_t count = sums->group_count;
+    Counts *others = EH_NEW(sums->scratch, Counts, count + 1);
+
+    Counts before = new_counts(analysis, sums->scratch);
+    for (size_t g = 0; g < count; g++) {
+        others[g] = new_counts(analysis, sums->scratch);
+        eh_counts_add(&others[g], &before, classes);
+        if (!(only_known && sums->groups[g].group->is_unknown))
+            eh_counts_add(&before, &sums->groups[g].own, classes);
+    }
+    others[count] = before;
+
+    Counts after = new_counts(analysis, sums->scratch);
+    for (size_t g = count; g--;) {
+        eh_counts_add(&others[g], &after, classes);
+        if (!(only_known && sums->groups[g].group->is_unknown))
+            eh_counts_add(&after, &sums->groups[g].own, classes);
+    }
+    return others;
+}
+
+/* A cross uses the reference even if no row has that combination. Comparisons are then undefined.
+ */
+static const GroupSums *empty_reference(const Analysis *analysis, const FacetSums *sums) {
+    size_t width = sums->facet->columns.count;
+    for (size_t i = 0; i < width; i++)
+        if (analysis->census->variables[sums->dimensions[i]]->reference == EH_NONE)
+            return NULL;
+    if (!width)
+        return NULL;
+
+    GroupSums *empty = EH_NEW(sums->scratch, GroupSums, 1);
+    empty->own = new_counts(analysis, sums->scratch);
+    return empty;
+}
+
+static void set_yardsticks(const Analysis *analysis, FacetSums *sums) {
+    if (!sums->reference)
+        sums->reference = empty_reference(analysis, sums);
+    if (sums->reference) {
+        for (size_t g = 0; g < sums->group_count; g++)
+            sums->groups[g].rest = sums->groups[g].known_rest = &sums->reference->own;
+        sums->ungrouped.rest = sums->ungrouped.known_rest = &sums->reference->own;
+        return;
+    }
+
+    bool has_unknown = false;
+    for (size_t g = 0; g < sums->group_count; g++)
+        has_unknown |= sums->groups[g].group->is_unknown;
+    const Counts *others = sum_the_others(analysis, sums, false);
+    const Counts *known = has_unknown ? sum_the_others(analysis, sums, true) : others;
+    for (size_t g = 0; g < sums->group_count; g++) {
+        sums->groups[g].rest = &others[g];
+        sums->groups[g].known_rest = &known[g];
+    }
+    sums->ungrouped.rest = sums->ungrouped.known_rest = &known[sums->group_count];
+}
+
+/* Sums the cells that have the same values in the facet, or that lack the same ones. */
+static void count_group(const Analysis *analysis, FacetSums *sums, Stratifier *stratifier,
+                        const uint32_t *cells, size_t count) {
+    size_t width = sums->facet->columns.count;
+    if (!eh_cell_has_values(analysis, sums->dimensions, width, cells[0])) {
+        for (size_t i = 0; width == 1 && i < count; i++)
+            add_cell(analysis, &sums->ungrouped, cells[i]);
+        return;
+    }
+
+    Group unlisted = {.is_unknown = eh_cell_is_unknown(analysis, sums, cells[0])};
+    GroupSums unlisted_sums = {.group = &unlisted};
+    GroupSums *group = sums->lists_groups ? new_group(analysis, sums, cells[0]) : &unlisted_sums;
+    for (size_t i = 0; i < count; i++)
+        add_cell(analysis, group, cells[i]);
+    if (stratifier)
+        eh_stratify(stratifier, group, cells, count);
+    add_to_summary(analysis->audit, &sums->summary, group);
+}
+
+void eh_count_facet(const Analysis *analysis, FacetSums *sums) {
+    Arena *scratch = eh_arena(sums->scratch);
+    Ranking ranking = rank_cells(analysis, scratch, sums);
+    Buckets buckets = eh_buckets(scratch, ranking);
+    decide_listing(analysis, sums, (double)ranking.id_count);
+    count_possible(analysis, sums);
+    sum_facet(analysis, sums);
+
+    size_t room = sums->lists_groups ? ranking.id_count : 0;
+    sums->facet->groups = EH_NEW(sums->results, Group, room);
+    sums->groups = EH_NEW(sums->scratch, GroupSums, room);
+    sums->ungrouped = (GroupSums){.group = EH_NEW(sums->scratch, Group, 1),
+                                  .own = new_counts(analysis, sums->scratch)};
+    Stratifier *stratifier = NULL;
+    if (analysis->strata && sums->lists_groups && sums->facet->columns.count)
+        stratifier = eh_stratifier(analysis, scratch, sums);
+
+    for (size_t id = 0; id < ranking.id_count; id++)
+        count_group(analysis, sums, stratifier, buckets.members + buckets.starts[id],
+                    buckets.starts[id + 1] - buckets.starts[id]);
+    set_yardsticks(analysis, sums);
+    sums->facet->summary = sums->summary;
+    eh_free(scratch);
+}

@@ -1,0 +1,125 @@
+/* The flip test: what do the most similar rows outside a group get predicted? */
+#include "assess/analysis.h"
+
+#include "base/words.h"
+#include "neighbours/neighbours.h"
+#include "rows/table/table.h"
+
+enum { NEIGHBOURS = 5, FEW_ROWS = 10, MOST_GROUPS = 1000 };
+
+typedef struct FlipTest {
+    const Analysis *analysis;
+    const Census *census;
+    const Table *table;
+    bool as_clarify;
+    Axis *axes;
+    size_t axis_count;
+} FlipTest;
+
+static bool is_favoured(const FlipTest *test, uint32_t row) {
+    return eh_outcome_of(test->analysis, BY_MODEL, test->table->cells[row]) == FAVOURABLE;
+}
+
+static double count_flips(const FlipTest *test, Arena *scratch, Rows own, Rows rest) {
+    if (!own.count || !rest.count || !test->axis_count)
+        return NAN;
+    size_t k = rest.count < FEW_ROWS + (size_t)test->as_clarify ? 1 : NEIGHBOURS;
+    const uint32_t *nearest = eh_nearest(scratch, test->census->design->settings->machine,
+                                         test->axes, test->axis_count, rest, own, k);
+    double flips = 0;
+    for (size_t i = 0; i < own.count; i++) {
+        size_t favoured = 0;
+        for (size_t j = 0; j < k; j++)
+            favoured += is_favoured(test, nearest[i * k + j]);
+        int flip = (2 * favoured > k) - is_favoured(test, own.items[i]);
+        flips += flip * (test->table->weights ? test->table->weights[own.items[i]] : 1);
+    }
+    return flips;
+}
+
+/* The rows that have a prediction, and a value in dimension `d`. */
+static Rows rows_of_facet(const FlipTest *test, Arena *arena, size_t d) {
+    Rows rows = {EH_NEW(arena, uint32_t, test->table->rows), 0};
+    for (uint32_t row = 0; row < test->table->rows; row++) {
+        uint32_t cell = test->table->cells[row];
+        if (cell != EH_NONE && eh_outcome_of(test->analysis, BY_MODEL, cell) != UNRECORDED &&
+            test->census->cells.codes[d][cell] < test->census->variables[d]->count)
+            rows.items[rows.count++] = row;
+    }
+    return rows;
+}
+
+static void choose_axes(FlipTest *test, Dataset *dataset, size_t facet_column, Rows rows) {
+    const Design *design = test->census->design;
+    test->axis_count = 0;
+    for (size_t f = 0; f < test->table->feature_count; f++) {
+        const Feature *feature = &test->table->features[f];
+        size_t column = feature->profile->column;
+        bool is_label =
+            eh_has_role(design, LABEL) && column == design->dimensions[design->at[LABEL]].column;
+        if (column == facet_column || is_label || eh_is_kept(dataset, feature))
+            continue;
+        Axis *axis = &test->axes[test->axis_count++];
+        *axis = (Axis){feature->values, feature->is_category, 0, 0};
+        eh_axis_fit(axis, rows);
+        axis->deviation = test->as_clarify ? 1 : axis->deviation;
+    }
+}
+
+static void test_facet(FlipTest *test, Arena *arena, Dataset *dataset, FacetSums *facet) {
+    size_t d = facet->dimensions[0];
+    const Variable *variable = test->census->variables[d];
+    if (variable->count > MOST_GROUPS)
+        eh_fail(EH_ERROR_USAGE,
+                "--flip-test takes facets of up to 1,000 groups, and %s has more; use --bands or "
+                "--pool",
+                eh_say_value(arena, variable->dimension->name));
+    Rows all = rows_of_facet(test, arena, d);
+    choose_axes(test, dataset, variable->dimension->column, all);
+    for (uint32_t category = 0; category < facet->group_count; category++) { /* each has a group */
+        Arena *scratch = eh_arena(arena);
+        Rows own = {EH_NEW(scratch, uint32_t, all.count), 0},
+             rest = {EH_NEW(scratch, uint32_t, all.count), 0};
+        for (size_t i = 0; i < all.count && category != variable->reference; i++) {
+            uint32_t found = test->census->cells.codes[d][test->table->cells[all.items[i]]];
+            if (found == category)
+                own.items[own.count++] = all.items[i];
+            else if (variable->reference == EH_NONE || found == variable->reference)
+                rest.items[rest.count++] = all.items[i];
+        }
+        GroupSums *group = &facet->groups[category];
+        if (test->as_clarify)
+            group->clarify_flips = count_flips(test, scratch, own, rest);
+        else
+            group->flips = count_flips(test, scratch, own, rest);
+        eh_free(scratch);
+    }
+}
+
+static void run(const Analysis *analysis, Dataset *dataset, Profile *profile, Arena *arena,
+                bool as_clarify) {
+    const Design *design = analysis->census->design;
+    for (size_t c = 0; as_clarify && c < profile->count;
+         c++) /* it takes every number at face value */
+        if (eh_is_all_numbers(&profile->columns[c]))
+            profile->columns[c].kind = KIND_DECIMAL;
+    Table *table = eh_table_plan(arena, profile, design);
+    eh_table_load(arena, table, dataset, analysis->census);
+    FlipTest test = {.analysis = analysis,
+                     .census = analysis->census,
+                     .table = table,
+                     .as_clarify = as_clarify,
+                     .axes = EH_NEW(arena, Axis, table->feature_count)};
+    for (size_t f = 0; f < design->facet_count; f++)
+        test_facet(&test, arena, dataset, &analysis->assessment->facets[f]);
+}
+
+void eh_run_flip_test(const Analysis *analysis, Dataset *dataset) {
+    Arena *arena = eh_arena(analysis->arena);
+    Profile *profile = eh_profile(arena, dataset, false);
+    if (eh_audit_has(analysis->audit, NEEDS_FLIP_TEST))
+        run(analysis, dataset, profile, arena, false);
+    if (eh_audit_has(analysis->audit, NEEDS_CLARIFY_FLIP_TEST))
+        run(analysis, dataset, profile, arena, true);
+    eh_free(arena);
+}

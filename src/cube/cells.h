@@ -1,0 +1,83 @@
+/* A table of combinations of codes, each with its sums, and ways to group it. */
+#pragma once
+
+#include "study/design.h"
+
+/* Counts are exact in doubles up to 2^53. Rows that rebalancing added carry weight, but they are
+ * not evidence. */
+typedef struct Mass {
+    double rows, originals;
+    double weight;                     /* of all rows */
+    double evidence, evidence_squares; /* Σw and Σw² of original rows */
+} Mass;
+
+/* For regression, where error = prediction - label. */
+typedef enum Quantity {
+    OF_LABEL,
+    OF_ERROR,
+    OF_ABSOLUTE_ERROR,
+    OF_SQUARED_ERROR,
+    OF_PREDICTION,
+    QUANTITIES
+} Quantity;
+
+typedef struct Moments {
+    double weight;
+    double mean[QUANTITIES], scatter[QUANTITIES]; /* scatter is Σw(x - mean)² */
+} Moments;
+
+static inline void eh_mass_add(Mass *to, const Mass *more) {
+    to->rows += more->rows;
+    to->originals += more->originals;
+    to->weight += more->weight;
+    to->evidence += more->evidence;
+    to->evidence_squares += more->evidence_squares;
+}
+void eh_moments_add(Moments *to, const Moments *more);
+
+typedef struct Cells {
+    Arena *arena;
+    size_t width, count;
+    bool has_moments;
+    uint32_t *codes[EH_MOST_DIMENSIONS]; /* per dimension, per cell */
+    size_t mass_size;                    /* EH_PLAIN_MASS or EH_FULL_MASS */
+    double *masses;                      /* that many per cell */
+    Moments *moments;
+} Cells;
+
+/* Where every row is one original row of weight 1, a mass is its first number five times. */
+enum { EH_PLAIN_MASS = 1, EH_FULL_MASS = sizeof(Mass) / sizeof(double) };
+
+static inline Mass eh_cell_mass(const Cells *cells, size_t cell) {
+    const double *at = cells->masses + cell * cells->mass_size;
+    return cells->mass_size == EH_PLAIN_MASS ? (Mass){*at, *at, *at, *at, *at}
+                                             : (Mass){at[0], at[1], at[2], at[3], at[4]};
+}
+
+static inline void eh_set_cell_mass(Cells *cells, size_t cell, Mass mass) {
+    if (cells->mass_size == EH_PLAIN_MASS)
+        cells->masses[cell] = mass.rows;
+    else
+        memcpy(cells->masses + cell * EH_FULL_MASS, &mass, sizeof mass);
+}
+
+/* Makes room for `count` cells in all. */
+void eh_cells_reserve(Cells *cells, size_t count);
+/* Sorts the cells by their codes, each below its radix, and adds up those that are equal. */
+void eh_cells_compact(Cells *cells, const size_t *radixes);
+
+/* Numbers cells 0, 1, 2, ... so that equal ids mean equal codes, and order follows the codes. */
+typedef struct Ranking {
+    uint32_t *ids;
+    size_t cell_count, id_count;
+} Ranking;
+
+Ranking eh_ranking(Arena *arena, size_t cell_count); /* all the same */
+/* Splits each id by one more column of codes. */
+Ranking eh_refine(Arena *arena, Ranking ranking, const uint32_t *codes, size_t radix);
+
+/* The cells of id i are members[starts[i]] up to members[starts[i + 1]], in their own order. */
+typedef struct Buckets {
+    uint32_t *members, *starts;
+} Buckets;
+Buckets eh_buckets(Arena *arena, Ranking ranking);

@@ -1,0 +1,192 @@
+/* Categories that suggest a mistake in the options or the file. */
+#include "cube/census.h"
+
+#include "base/unicode.h"
+#include "base/words.h"
+#include "cube/favourable.h"
+
+enum { MANY_VALUES = 200, MANY_NUMBERS = 20, ENOUGH_TO_SPOT_A_STRAY = 8 };
+static const double ID_SHARE = 0.6;
+
+static size_t count_fractions(const Variable *variable, bool only_predicted) {
+    size_t fractions = 0;
+    for (const Category *c = variable->categories; c < variable->categories + variable->count;
+         c++) {
+        double number = eh_parse_number(eh_span(c->name), eh_number_style(variable->settings));
+        fractions +=
+            !isnan(number) && number != rint(number) && !(only_predicted && c->label_rows > 0);
+    }
+    return fractions;
+}
+
+static void refuse_ids(const Census *census, size_t d) {
+    const Variable *variable = census->variables[d];
+    double rows = 0, seen = 0;
+    for (const Category *c = variable->categories; c < variable->categories + variable->count;
+         c++) {
+        rows += c->label_rows;
+        seen += c->label_rows > 0;
+    }
+    /* Some codes have a point (250.01), but a measurement has many more values than that. */
+    if (seen > MANY_VALUES &&
+        (seen > ID_SHARE * rows ||
+         (seen > 25 * MANY_VALUES && 2 * count_fractions(variable, false) > variable->count)))
+        eh_fail(EH_ERROR_USAGE, "column %s has %s distinct values in %s; %s",
+                eh_say_value(census->arena, variable->dimension->name),
+                eh_say_count(census->arena, seen), eh_say_amount(census->arena, rows, "row"),
+                census->design->wants[d].advice);
+}
+
+static bool is_two_letter_code(const char *name, bool capitals) {
+    const char *letters = capitals ? "ABCDEFGHIJKLMNOPQRSTUVWXYZ" : "abcdefghijklmnopqrstuvwxyz";
+    return strlen(name) == 2 && strspn(name, letters) == 2;
+}
+
+static bool holds_country_codes(const Variable *variable, bool capitals) {
+    size_t codes = 0;
+    for (uint32_t id = 0; id < variable->count; id++)
+        codes += is_two_letter_code(variable->categories[id].name, capitals);
+    return 2 * codes > variable->count;
+}
+
+static bool has_any(const Variable *variable, const char *values) {
+    Strings words = eh_split(variable->arena, values, ',');
+    for (uint32_t id = 0; id < variable->count; id++)
+        for (size_t i = 0; i < words.count; i++)
+            if (eh_matches(eh_span(variable->categories[id].name), words.items[i]))
+                return true;
+    return false;
+}
+
+static bool lacks_north_america(const Variable *variable) {
+    return has_any(variable, "emea,apac,apj,latam,mea,mena,anz,eu,eur,europe,asia,asia pacific,"
+                             "asia-pacific,oceania,latin america,south america") &&
+           !has_any(variable, "north america,america,americas,amer,noram");
+}
+
+static void refuse_ambiguous_na(const Census *census, size_t d) {
+    const Variable *variable = census->variables[d];
+    for (int capitals = 0; capitals < 2 && !variable->settings->missing.count; capitals++) {
+        if (eh_interner_find(&census->tally->spellings[d], eh_span(capitals ? "mNA" : "mna")) ==
+            EH_NONE)
+            continue;
+
+        bool has_regions = lacks_north_america(variable);
+        if (has_regions || holds_country_codes(variable, capitals))
+            eh_fail(EH_ERROR_USAGE,
+                    "column %s holds %s, so its 'NA' may be a value (%s) or a missing cell; add "
+                    "--missing '' to keep it, or --missing NA to leave it out",
+                    eh_say_value(census->arena, variable->dimension->name),
+                    has_regions ? "regions" : "two-letter codes",
+                    has_regions ? "North America" : "Namibia");
+    }
+}
+
+static void remark_on_strays(Census *census, const Variable *variable) {
+    static const char *const TOTALS[] = {"total", "totals",  "subtotal", "grand total",
+                                         "all",   "overall", "sum"};
+    Arena *arena = census->arena;
+    const Dimension *dimension = variable->dimension;
+    const char *column = eh_say_value(arena, dimension->name);
+    Strings lone = {0};
+    for (const Category *c = variable->categories; c < variable->categories + variable->count;
+         c++) {
+        Span name = eh_span(c->name);
+        bool is_total = false;
+        for (size_t i = 0; i < EH_LENGTH(TOTALS); i++)
+            is_total |= eh_matches(name, TOTALS[i]);
+        if (c->rows > 0 && (is_total || eh_matches(name, dimension->name)))
+            eh_strings_format(
+                arena, &census->notes,
+                "Column %s has the value %s in %s. If that is %s, remove it from the file.", column,
+                eh_say_value(arena, c->name), eh_say_amount(arena, c->rows, "row"),
+                is_total ? "a totals row" : "a repeated header");
+        else if (c->label_rows == 1 && !dimension->cut.edge_count)
+            eh_strings_add(arena, &lone, c->name);
+    }
+    if (lone.count && lone.count <= 2 && census->rows_read >= ENOUGH_TO_SPOT_A_STRAY)
+        eh_strings_format(
+            arena, &census->notes,
+            "Column %s has %s in a single row. Check that it is data, and not a typing "
+            "slip, a units row or a totals row.",
+            column, eh_say_values(arena, lone, 2));
+}
+
+/* In a column of ticks, a blank may mean no. Leaving those rows out would hide every gap. */
+static void refuse_ticks(const Census *census, const Variable *label) {
+    Strings classes = eh_variable_names(label);
+    if (classes.count == 1 && census->rows_by_fate[NO_LABEL] > 0 &&
+        !label->dimension->cut.edge_count && !label->settings->regression)
+        eh_fail(EH_ERROR_INPUT,
+                "column %s has the one value %s, and is missing in %s; if that means the other "
+                "outcome, fill those cells in, or else leave out --label",
+                eh_say_value(census->arena, label->dimension->name),
+                eh_say_value(census->arena, *classes.items),
+                eh_say_amount(census->arena, census->rows_by_fate[NO_LABEL], "row"));
+}
+
+static void suggest_bands(Census *census, const Variable *facet) {
+    uint32_t numbers = 0;
+    while (numbers < facet->count &&
+           !isnan(eh_parse_number(eh_span(facet->categories[numbers].name),
+                                  eh_number_style(facet->settings))))
+        numbers++;
+    if (numbers == facet->count && numbers > MANY_NUMBERS)
+        eh_strings_format(census->arena, &census->notes,
+                          "Column %s has %s numbers, each a group of its own. If it is a quantity, "
+                          "group it with --bands.",
+                          eh_say_value(census->arena, facet->dimension->name),
+                          eh_say_count(census->arena, numbers));
+}
+
+/* Predictions that are read like the label must be its classes. */
+static void review_shared_classes(Census *census, const Variable *label) {
+    Arena *arena = census->arena;
+    const Variable *classes =
+        &(Variable){arena, .settings = label->settings, .categories = label->unpooled,
+                    .count = label->unpooled_count};
+    Strings foreign = {0}, labels = eh_variable_names(classes);
+    size_t shared = 0;
+    for (const Category *c = classes->categories; c < classes->categories + classes->count; c++) {
+        if (c->label_rows <= 0)
+            eh_strings_add(arena, &foreign, c->name);
+        shared += c->label_rows > 0 && c->rows > c->label_rows;
+    }
+    if (!foreign.count)
+        return;
+    EH_SORT(foreign.items, foreign.count, eh_order_strings);
+    EH_SORT(labels.items, labels.count, eh_order_strings);
+    const char *column =
+        eh_say_value(arena, census->design->dimensions[census->design->at[PREDICTION]].name);
+    if (!shared || count_fractions(classes, true) || foreign.count > labels.count ||
+        (labels.count == 2 && shared < 2))
+        eh_fail(EH_ERROR_USAGE,
+                "the predictions in column %s (%s) are not the label's classes (%s); name the "
+                "favourable one with --prediction-positive, or cut scores with --prediction-cut",
+                column, eh_say_values(arena, foreign, 4), eh_say_values(arena, labels, 4));
+    eh_strings_format(arena, &census->notes, "Column %s predicts %s, which no label has.", column,
+                      eh_say_values(arena, foreign, 4));
+}
+
+void eh_census_review(Census *census) {
+    const Design *design = census->design;
+    for (size_t d = 0; d < design->categorical_count; d++) {
+        Variable *variable = census->variables[d];
+        Role role = design->dimensions[d].role;
+        if (role == FACET || role == STRATUM)
+            refuse_ambiguous_na(census, d);
+        if (role == FACET || role == LABEL) {
+            refuse_ids(census, d);
+            remark_on_strays(census, variable);
+        }
+        if (role == FACET)
+            suggest_bands(census, variable);
+        if (role == LABEL) {
+            eh_mark_positive_labels(variable);
+            refuse_ticks(census, variable);
+        } else if (role == PREDICTION && !design->shares_classes)
+            eh_mark_positive_predictions(variable);
+        else if (role == PREDICTION && !variable->dimension->cut.sides.count)
+            review_shared_classes(census, variable);
+    }
+}

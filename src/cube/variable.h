@@ -1,0 +1,51 @@
+/* Spellings folded into categories: merged, pooled, named and put in order. */
+#pragma once
+
+#include "study/design.h"
+#include "cube/synonyms.h"
+
+typedef struct Category {
+    const char *name;
+    Strings spellings;       /* only if several were merged */
+    double rows, label_rows; /* the second leaves predictions out */
+    bool is_possible;        /* seen or declared, rather than only expected */
+    bool is_positive;
+} Category;
+
+typedef struct Variable {
+    Arena *arena;
+    const Dimension *dimension;
+    const Settings *settings;
+    Category *categories;
+    uint32_t count; /* also the code of a missing cell */
+    uint32_t possible;
+    uint32_t reference; /* or EH_NONE */
+    Category *merges;   /* the categories, before pooling, that have several spellings */
+    size_t merge_count;
+    Category *unpooled; /* only of a label */
+    uint32_t unpooled_count;
+
+    bool merges_numbers;
+    const Synonyms *synonyms; /* or NULL */
+    Interner keys;
+    uint32_t *of_key;
+} Variable;
+
+typedef struct Occurrence {
+    const char *text;
+    double rows;
+    bool is_prediction;
+    uint32_t *category; /* is set to its category */
+} Occurrence;
+
+Variable *eh_variable(Arena *arena, const Settings *settings, const Dimension *dimension,
+                      const Occurrence *occurrences, size_t count);
+
+/* The category that a user's value names, or EH_NONE. */
+uint32_t eh_variable_find(const Variable *variable, const char *value);
+/* The same, but fails with a list of the values present unless some row has it. */
+uint32_t eh_variable_require(const Variable *variable, const char *option, const char *value);
+Strings eh_variable_names(const Variable *variable); /* of the categories that have rows */
+
+/* What spellings of one category share: eh_fold, less one final period. */
+const char *eh_category_key(Arena *arena, const char *text);

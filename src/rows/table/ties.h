@@ -1,0 +1,21 @@
+/* Functional dependencies between features, which new rows must respect. */
+#pragma once
+
+#include "rows/table/table.h"
+
+/* Values from `least` to `most` all go with the same values of the columns that they determine. */
+typedef struct Stretch {
+    double least, most;
+} Stretch;
+
+typedef struct Tie {
+    bool is_tied;       /* it determines another feature, or another determines it */
+    bool is_determined; /* so it cannot change on its own */
+    Stretch *stretches; /* ascending; only for a number that determines another feature */
+    size_t stretch_count;
+} Tie;
+
+/* One per feature. */
+Tie *eh_find_ties(Arena *arena, const Table *table);
+/* How far a feature's value, which the table must hold, may move. */
+Stretch eh_leeway(const Feature *feature, const Tie *tie, double value);
