@@ -5,12 +5,12 @@
 
 typedef struct Case {
     Arena *arena;
-    Settings settings;
+    ReadOptions reading;
     Span text;
 } Case;
 
 static Span read_in_steps(Case *c, size_t step) {
-    Stream *stream = eh_csv_rewritten(eh_stream_memory(c->arena, "data", c->text), &c->settings);
+    Stream *stream = eh_csv_rewritten(eh_stream_memory(c->arena, "data", c->text), &c->reading);
     Text out = {.arena = c->arena};
     for (size_t got = step; got == step;) {
         got = eh_stream_read(stream, eh_text_extend(&out, step), step);
@@ -49,19 +49,19 @@ static void scan(Span text, const char *const *pairs, unsigned format) {
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     static const struct {
-        Settings settings;
+        ReadOptions reading;
         const char *options[3];
     } CHOICES[] = {
         {.options = {NULL}}, /* ARFF needs no option */
-        {.settings = {.long_delimiter = "::"}, .options = {"delimiter", "::"}},
-        {.settings = {.backslash_escapes = true}, .options = {"backslash-escapes", "true"}},
+        {.reading = {.long_delimiter = "::"}, .options = {"delimiter", "::"}},
+        {.reading = {.backslash_escapes = true}, .options = {"backslash-escapes", "true"}},
     };
     if (size < 2)
         return 0;
 
     size_t choice = *data % EH_LENGTH(CHOICES);
     Case c = {.arena = eh_arena(NULL),
-              .settings = CHOICES[choice].settings,
+              .reading = CHOICES[choice].reading,
               .text = {(const char *)data + 1, size - 1}};
     eh_error error;
     require(eh_try(check, &c, &error) || error.status == EH_ERROR_INPUT, "only bad input fails");

@@ -69,10 +69,10 @@ static void read_in_chunks(void *context) {
     eh_text_add(&file, "only one\nx\nx\n");
     eh_text_bytes(&file, c->text + 1, c->end - 1);
     eh_text_add(&file, "x\n");
-    Settings settings = {.delimiter = c->dialect.delimiter,
-                         .machine = &(Machine){.threads = 1, .isa = eh_best_isa()}};
+    ReadOptions reading = {.delimiter = c->dialect.delimiter,
+                           .machine = &(Machine){.threads = 1, .isa = eh_best_isa()}};
     Dataset *dataset =
-        eh_dataset_open(c->arena, &settings, &(eh_input){.bytes = file.data, .size = file.size}, 1,
+        eh_dataset_open(c->arena, &reading, &(eh_input){.bytes = file.data, .size = file.size}, 1,
                         eh_split(c->arena, "only one", ','), false);
     eh_dataset_read(dataset,
                     &(Consumer){&(Want){.lenient = true}, 1, true, c, .consume = take_batch});

@@ -149,6 +149,7 @@ typedef struct eh_style {
     const char *format;
     bool colour;        /* terminal colours, in text */
     bool findings_only; /* the verdict and findings of an audit, without its tables */
+    bool keywords;      /* speak of options as Python does, min_group=, and not as flags */
 } eh_style;
 
 /* Bytes that the caller frees with eh_buffer_free. A NUL follows them. */

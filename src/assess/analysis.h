@@ -1,21 +1,8 @@
-/* From a census to the measures of an audit. */
+/* The steps from a census to an assessment. This header is for this folder alone. */
 #pragma once
 
 #include "assess/assessment.h"
-
-typedef struct Population {
-    Strings values[EH_MOST_FACETS]; /* per facet column; empty if the file lacks it */
-    double *shares;                 /* sum to 1 */
-    size_t count;
-} Population;
-
-/* Reads --population, if given, and tells the design which values it expects. */
-Population *eh_read_population(Arena *arena, Design *design);
-
-/* `dataset` is read again for the flip test; its notes join the audit's. */
-Audit *eh_analyse(Arena *arena, Census *census, const Population *population, Dataset *dataset);
-
-/* The rest is for this folder alone. */
+#include "study/population.h"
 
 typedef struct Analysis {
     Arena *arena;

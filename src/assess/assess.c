@@ -5,11 +5,11 @@
 enum { MOST_LISTED_COLUMNS = 3, PARALLEL_WORK = 4000 };
 
 static unsigned needs_met(const Census *census) {
-    const Settings *settings = census->design->settings;
+    const StudyOptions *options = census->design->options;
     const Variable *label = eh_variable_of(census, LABEL);
-    bool has_classes = label && !settings->regression;
-    bool has_positive = settings->positives.count || settings->label_cut ||
-                        (settings->prediction && !settings->label);
+    bool has_classes = label && !options->regression;
+    bool has_positive =
+        options->positives.count || options->label_cut || (options->prediction && !options->label);
 
     unsigned has = 0;
     if (has_classes)
@@ -18,43 +18,37 @@ static unsigned needs_met(const Census *census) {
         has |= NEEDS_POSITIVE;
     if (has_classes && census->design->shares_classes && (label->count > 2 || !has_positive))
         has |= NEEDS_MANY_CLASSES;
-    if (settings->prediction)
+    if (options->prediction)
         has |= NEEDS_PREDICTION;
-    if (settings->strata.count)
+    if (options->strata.count)
         has |= NEEDS_STRATA;
-    if (settings->population)
+    if (options->population)
         has |= NEEDS_POPULATION;
-    if (settings->regression)
+    if (options->regression)
         has |= NEEDS_REGRESSION;
-    if (settings->flip_test)
+    if (options->flip_test)
         has |= NEEDS_FLIP_TEST;
-    if (settings->clarify_flip_test)
+    if (options->clarify_flip_test)
         has |= NEEDS_CLARIFY_FLIP_TEST;
     return has;
-}
-
-static void add_plain_notes(Arena *arena, Audit *audit, Strings notes) {
-    for (size_t i = 0; i < notes.count; i++)
-        EH_REMARK(arena, &audit->notes, .kind = "text", .facts = {EH_TEXT("text", notes.items[i])});
 }
 
 static Audit *new_audit(Arena *arena, const Census *census, const Dataset *dataset) {
     const Design *design = census->design;
     bool is_reweighed = eh_has_role(design, ADDED_WEIGHT);
     Audit *audit = EH_NEW(arena, Audit, 1);
-    *audit = (Audit){.settings = design->settings,
-                     .census = census,
+    *audit = (Audit){.census = census,
                      .inputs = eh_dataset_inputs(arena, dataset),
                      .paths = dataset->paths,
                      .has = needs_met(census),
                      .is_exact =
                          !eh_has_role(design, WEIGHT) && !is_reweighed && census->rows_added <= 0,
                      .is_rebalanced = is_reweighed || eh_has_role(design, PARENT),
-                     .is_adverse = eh_is_adverse(design->settings),
-                     .min_group = design->settings->min_group,
+                     .is_adverse = design->options->is_adverse,
+                     .min_group = design->options->min_group,
                      .rows_used = census->rows_by_fate[USED]};
-    add_plain_notes(arena, audit, dataset->notes);
-    add_plain_notes(arena, audit, census->notes);
+    eh_add_remarks(arena, &audit->notes, dataset->notes);
+    eh_add_remarks(arena, &audit->notes, census->notes);
 
     for (size_t d = 0; d < design->count; d++)
         if (design->dimensions[d].role == STRATUM)
@@ -195,7 +189,7 @@ static void work_on_facets(void *context, Arena *scratch, size_t from, size_t to
 static void for_each_facet(const Analysis *analysis, void (*step)(const Analysis *, FacetSums *)) {
     size_t count = analysis->audit->facet_count + 1;
     size_t per_task = count * analysis->cell_count < PARALLEL_WORK ? count : 1;
-    eh_parallel_for(analysis->audit->settings->machine, count, per_task, work_on_facets,
+    eh_parallel_for(analysis->census->design->reading->machine, count, per_task, work_on_facets,
                     &(FacetWork){.analysis = analysis, .step = step});
 }
 
@@ -213,9 +207,11 @@ static void index_columns(Analysis *analysis, Arena *scratch) {
     }
 }
 
-Audit *eh_analyse(Arena *arena, Census *census, const Population *population, Dataset *dataset) {
+Assessment *eh_assess(Arena *arena, Census *census, const Population *population, Dataset *dataset,
+                      GivenOptions options) {
     Audit *audit = new_audit(arena, census, dataset);
-    Assessment *assessment = audit->assessment = EH_NEW(arena, Assessment, 1);
+    audit->options = options;
+    Assessment *assessment = EH_NEW(arena, Assessment, 1);
     *assessment = (Assessment){.scratch = eh_arena(arena),
                                .audit = audit,
                                .census = census,
@@ -244,5 +240,5 @@ Audit *eh_analyse(Arena *arena, Census *census, const Population *population, Da
     for_each_facet(&analysis, eh_measure_facet);
     eh_take_notes(arena, assessment);
     eh_summarise(arena, assessment);
-    return audit;
+    return assessment;
 }

@@ -24,7 +24,7 @@ static double count_flips(const FlipTest *test, Arena *scratch, Rows own, Rows r
     if (!own.count || !rest.count || !test->axis_count)
         return NAN;
     size_t k = rest.count < FEW_ROWS + (size_t)test->as_clarify ? 1 : NEIGHBOURS;
-    const uint32_t *nearest = eh_nearest(scratch, test->census->design->settings->machine,
+    const uint32_t *nearest = eh_nearest(scratch, test->census->design->reading->machine,
                                          test->axes, test->axis_count, rest, own, k);
     double flips = 0;
     for (size_t i = 0; i < own.count; i++) {
@@ -57,7 +57,8 @@ static void choose_axes(FlipTest *test, Dataset *dataset, size_t facet_column, R
         size_t column = feature->profile->column;
         bool is_label =
             eh_has_role(design, LABEL) && column == design->dimensions[design->at[LABEL]].column;
-        if (column == facet_column || is_label || eh_is_kept(dataset, feature))
+        if (column == facet_column || is_label ||
+            eh_is_kept(dataset, design->options->keep, feature))
             continue;
         Axis *axis = &test->axes[test->axis_count++];
         *axis = (Axis){feature->values, feature->is_category, 0, 0};

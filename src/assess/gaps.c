@@ -202,7 +202,7 @@ Coverage *eh_coverage(Analysis *analysis, Arena *arena) {
     size_t count = analysis->census->design->facet_count;
     Coverage *coverage = EH_NEW(arena, Coverage, 1);
     coverage->analysis = analysis;
-    coverage->least_rows = analysis->audit->settings->min_group;
+    coverage->least_rows = analysis->audit->min_group;
     coverage->facet_count = count;
     coverage->pairs = EH_NEW(arena, Margin, count * count);
     for (size_t d = 0; d < count; d++) {

@@ -40,3 +40,7 @@ const Fact *eh_fact(const Remark *remark, const char *name) {
             return &remark->facts[i];
     return NULL;
 }
+
+void eh_add_sentence(Arena *arena, Remarks *remarks, const char *sentence) {
+    EH_REMARK(arena, remarks, .kind = "text", .facts = {EH_TEXT("text", sentence)});
+}

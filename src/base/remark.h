@@ -52,3 +52,6 @@ static inline Strings eh_one(const char *const *text) {
 
 /* A copy of the list and its texts, which the arena owns. */
 Strings eh_copy_strings(Arena *arena, Strings strings);
+
+/* Appends a remark that is only a sentence, as those of the first release are. */
+void eh_add_sentence(Arena *arena, Remarks *remarks, const char *sentence);

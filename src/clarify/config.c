@@ -3,7 +3,7 @@
 #include "clarify/config.h"
 
 #include "base/words.h"
-#include "render/render.h"
+#include "clarify/output.h"
 
 static const char KNOWN_KEYS[] =
     "version,dataset_type,dataset_uri,headers,label,label_headers,label_values_or_threshold,facet,"

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/json.h"
-#include "options/settings.h"
+#include "report/clarify.h"
 
 typedef struct ClarifyConfig {
     Arena *arena;

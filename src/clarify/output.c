@@ -1,8 +1,8 @@
 /* SageMaker Clarify's analysis.json. The names and descriptions are the ones that it prints,
  * misspelling included, because programs match on them. */
-#include "render/render.h"
+#include "clarify/output.h"
 
-#include "base/json.h"
+#include "render/json_writer.h"
 
 enum { MOST_RATES = 4 };
 
@@ -169,7 +169,7 @@ static void put_performance(const Writer *w, json_t *section) {
     const Group *all = audit->whole.groups;
     put_metrics(w, section, "model_performance_metrics", MODEL_PERFORMANCE, &audit->whole, all);
     put_rates(section, "binary_confusion_matrix", &all->totals, (Rate[])QUARTER_SHARES);
-    if (audit->settings->label_cut || !audit->census->design->shares_classes)
+    if (eh_given(audit->options, "label-cut") || !audit->census->design->shares_classes)
         return;
     json_t *matrix = eh_json_put(section, "confusion_matrix", json_object());
     Totals totals = all->totals;
@@ -187,7 +187,7 @@ static void put_performance(const Writer *w, json_t *section) {
     }
 }
 
-void eh_render_clarify(Arena *arena, Text *out, const eh_report *report) {
+void eh_write_clarify(Arena *arena, Text *out, const eh_report *report) {
     static const char *const SECTIONS[] = {"pre_training_bias_metrics",
                                            "post_training_bias_metrics", "basic_stats",
                                            "model_performance"};
@@ -199,7 +199,7 @@ void eh_render_clarify(Arena *arena, Text *out, const eh_report *report) {
                 audit,
                 {{true, eh_audit_has(audit, NEEDS_PREDICTION)},
                  .label_rule = eh_join(arena, audit->positives, ",")}};
-    w.request = audit->settings->clarify_request ? *audit->settings->clarify_request : w.request;
+    w.request = audit->clarify ? *audit->clarify : w.request;
     if (audit->classes.count > 2 && w.request.wants[PRE_TRAINING])
         eh_fail(EH_ERROR_USAGE,
                 "Clarify measures a label as two classes; audit again with --collapse-label");

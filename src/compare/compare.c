@@ -1,6 +1,6 @@
 /* What changed between two audits, and whether by more than chance. The two are taken to be
  * independent samples. */
-#include "policy/policy.h"
+#include "compare/compare.h"
 
 #include "base/words.h"
 
@@ -179,25 +179,28 @@ static void check_comparable(const Comparer *c) {
                 !find_facet(c->arena, audits[!i], &audits[i]->facets[f]))
                 eh_strings_add(c->arena, &lone, audits[i]->facets[f].columns.items[0]);
         if (lone.count)
-            eh_strings_format(c->arena, &c->comparison->notes,
-                              "Not compared, as only %s has them: %s.", audits[i]->inputs.items[0],
-                              eh_say_list(c->arena, lone, 8));
+            eh_add_sentence(c->arena, &c->comparison->notes,
+                            eh_format(c->arena, "Not compared, as only %s has them: %s.",
+                                      audits[i]->inputs.items[0], eh_say_list(c->arena, lone, 8)));
     }
     if (!eh_same(favourable[0], favourable[1]))
-        eh_strings_format(
+        eh_add_sentence(
             c->arena, &c->comparison->notes,
-            "The favourable outcome differs (%s, then %s), so rates may not be comparable.",
-            eh_say_values(c->arena, eh_classes_of(c->arena, c->before, FAVOURABLE), 4),
-            eh_say_values(c->arena, eh_classes_of(c->arena, c->after, FAVOURABLE), 4));
+            eh_format(
+                c->arena,
+                "The favourable outcome differs (%s, then %s), so rates may not be comparable.",
+                eh_say_values(c->arena, eh_classes_of(c->arena, c->before, FAVOURABLE), 4),
+                eh_say_values(c->arena, eh_classes_of(c->arena, c->after, FAVOURABLE), 4)));
     if (c->before->is_adverse != c->after->is_adverse)
-        eh_strings_add(c->arena, &c->comparison->notes,
-                       "One audit names the favourable value and the other the unfavourable one, "
-                       "so the rates of the named value are not compared.");
+        eh_add_sentence(c->arena, &c->comparison->notes,
+                        "One audit names the favourable value and the other the unfavourable one, "
+                        "so the rates of the named value are not compared.");
     if (c->before->label && c->after->label &&
         !eh_same(eh_category_key(c->arena, c->before->label),
                  eh_category_key(c->arena, c->after->label)))
-        eh_strings_format(c->arena, &c->comparison->notes, "The label differs: %s, then %s.",
-                          c->before->label, c->after->label);
+        eh_add_sentence(c->arena, &c->comparison->notes,
+                        eh_format(c->arena, "The label differs: %s, then %s.", c->before->label,
+                                  c->after->label));
 }
 
 Comparison *eh_compare_audits(Arena *arena, const Audit *before, const Audit *after) {

@@ -91,8 +91,8 @@ static void fold_spellings(Census *census, size_t first, size_t last, double *co
                                        d > first, &census->of_spelling[d][code]});
         }
     }
-    Variable *variable = eh_variable(census->arena, census->design->settings,
-                                     &census->design->dimensions[first], seen, count);
+    Variable *variable =
+        eh_variable(census->arena, census->design, &census->design->dimensions[first], seen, count);
     for (size_t d = first; d <= last; d++) {
         census->variables[d] = variable;
         for (uint32_t code = 0; code < census->tally->spellings[d].count; code++)
@@ -111,8 +111,8 @@ static Fate fate_of(const Census *census, size_t cell) {
     const Design *design = census->design;
     bool has_label = eh_has_role(design, LABEL) && !lacks(census, LABEL, cell);
     bool has_prediction = eh_has_role(design, PREDICTION) && !lacks(census, PREDICTION, cell);
-    bool prediction_suffices = !design->settings->clarify && !design->settings->regression;
-    bool label_suffices = !design->settings->clarify;
+    bool prediction_suffices = !design->options->needs_both && !design->options->regression;
+    bool label_suffices = !design->options->needs_both;
 
     if (lacks(census, LABEL, cell) && !(has_prediction && prediction_suffices))
         return NO_LABEL;

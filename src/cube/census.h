@@ -28,7 +28,7 @@ typedef struct Census {
     double rows_read, rows_by_fate[FATE_COUNT], rows_added;
     MissingSpelling *missing;
     size_t missing_count;
-    Strings notes;
+    Remarks notes;
 } Census;
 
 /* Uses up the tally's cells. `name` is what errors call the data. */

@@ -14,32 +14,32 @@ static bool mark_side(Variable *variable) {
 }
 
 void eh_mark_positive_labels(Variable *label) {
-    const Settings *settings = label->settings;
-    if (settings->label_cut && !mark_side(label))
+    const StudyOptions *options = label->options;
+    if (options->label_cut && !mark_side(label))
         eh_fail(EH_ERROR_USAGE,
                 "--label-cut %s leaves no row of column %s positive; check the threshold",
-                eh_say_value(label->arena, settings->label_cut),
+                eh_say_value(label->arena, options->label_cut),
                 eh_say_value(label->arena, label->dimension->name));
 
-    for (size_t i = 0; i < settings->positives.count; i++) {
+    for (size_t i = 0; i < options->positives.count; i++) {
         uint32_t id =
-            eh_variable_require(label, eh_naming_option(settings), settings->positives.items[i]);
+            eh_variable_require(label, eh_naming_option(options), options->positives.items[i]);
         label->categories[id].is_positive = true;
     }
 }
 
 void eh_mark_positive_predictions(Variable *prediction) {
-    const Settings *settings = prediction->settings;
-    if (settings->prediction_cut) {
+    const StudyOptions *options = prediction->options;
+    if (options->prediction_cut) {
         mark_side(prediction);
         return;
     }
 
-    Strings values = settings->prediction_positives;
+    Strings values = options->prediction_positives;
     const char *option = "prediction-positive";
     if (!values.count) {
-        values = settings->positives;
-        option = eh_naming_option(settings);
+        values = options->positives;
+        option = eh_naming_option(options);
     }
     for (size_t i = 0; i < values.count; i++) {
         /* A model that gives one answer may never give the named one. Else it is a typo. */

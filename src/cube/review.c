@@ -12,7 +12,7 @@ static size_t count_fractions(const Variable *variable, bool only_predicted) {
     size_t fractions = 0;
     for (const Category *c = variable->categories; c < variable->categories + variable->count;
          c++) {
-        double number = eh_parse_number(eh_span(c->name), eh_number_style(variable->settings));
+        double number = eh_parse_number(eh_span(c->name), eh_number_style(variable->reading));
         fractions +=
             !isnan(number) && number != rint(number) && !(only_predicted && c->label_rows > 0);
     }
@@ -66,7 +66,7 @@ static bool lacks_north_america(const Variable *variable) {
 
 static void refuse_ambiguous_na(const Census *census, size_t d) {
     const Variable *variable = census->variables[d];
-    for (int capitals = 0; capitals < 2 && !variable->settings->missing.count; capitals++) {
+    for (int capitals = 0; capitals < 2 && !variable->reading->missing.count; capitals++) {
         if (eh_interner_find(&census->tally->spellings[d], eh_span(capitals ? "mNA" : "mna")) ==
             EH_NONE)
             continue;
@@ -87,7 +87,7 @@ static void remark_on_strays(Census *census, const Variable *variable) {
                                          "all",   "overall", "sum"};
     Arena *arena = census->arena;
     const Dimension *dimension = variable->dimension;
-    const char *column = eh_say_value(arena, dimension->name);
+
     Strings lone = {0};
     for (const Category *c = variable->categories; c < variable->categories + variable->count;
          c++) {
@@ -96,27 +96,22 @@ static void remark_on_strays(Census *census, const Variable *variable) {
         for (size_t i = 0; i < EH_LENGTH(TOTALS); i++)
             is_total |= eh_matches(name, TOTALS[i]);
         if (c->rows > 0 && (is_total || eh_matches(name, dimension->name)))
-            eh_strings_format(
-                arena, &census->notes,
-                "Column %s has the value %s in %s. If that is %s, remove it from the file.", column,
-                eh_say_value(arena, c->name), eh_say_amount(arena, c->rows, "row"),
-                is_total ? "a totals row" : "a repeated header");
+            EH_REMARK(arena, &census->notes, .kind = is_total ? "stray_total" : "stray_header",
+                      .columns = eh_one(&dimension->name),
+                      .facts = {EH_TEXT("value", c->name), EH_NUMBER("rows", c->rows)});
         else if (c->label_rows == 1 && !dimension->cut.edge_count)
             eh_strings_add(arena, &lone, c->name);
     }
     if (lone.count && lone.count <= 2 && census->rows_read >= ENOUGH_TO_SPOT_A_STRAY)
-        eh_strings_format(
-            arena, &census->notes,
-            "Column %s has %s in a single row. Check that it is data, and not a typing "
-            "slip, a units row or a totals row.",
-            column, eh_say_values(arena, lone, 2));
+        EH_REMARK(arena, &census->notes, .kind = "lone_values", .columns = eh_one(&dimension->name),
+                  .facts = {EH_LIST("lone", lone)});
 }
 
 /* In a column of ticks, a blank may mean no. Leaving those rows out would hide every gap. */
 static void refuse_ticks(const Census *census, const Variable *label) {
     Strings classes = eh_variable_names(label);
     if (classes.count == 1 && census->rows_by_fate[NO_LABEL] > 0 &&
-        !label->dimension->cut.edge_count && !label->settings->regression)
+        !label->dimension->cut.edge_count && !label->options->regression)
         eh_fail(EH_ERROR_INPUT,
                 "column %s has the one value %s, and is missing in %s; if that means the other "
                 "outcome, fill those cells in, or else leave out --label",
@@ -129,22 +124,20 @@ static void suggest_bands(Census *census, const Variable *facet) {
     uint32_t numbers = 0;
     while (numbers < facet->count &&
            !isnan(eh_parse_number(eh_span(facet->categories[numbers].name),
-                                  eh_number_style(facet->settings))))
+                                  eh_number_style(facet->reading))))
         numbers++;
     if (numbers == facet->count && numbers > MANY_NUMBERS)
-        eh_strings_format(census->arena, &census->notes,
-                          "Column %s has %s numbers, each a group of its own. If it is a quantity, "
-                          "group it with --bands.",
-                          eh_say_value(census->arena, facet->dimension->name),
-                          eh_say_count(census->arena, numbers));
+        EH_REMARK(census->arena, &census->notes, .kind = "many_numbers",
+                  .columns = eh_one(&facet->dimension->name),
+                  .facts = {EH_NUMBER("numbers", numbers)});
 }
 
 /* Predictions that are read like the label must be its classes. */
 static void review_shared_classes(Census *census, const Variable *label) {
     Arena *arena = census->arena;
     const Variable *classes =
-        &(Variable){arena, .settings = label->settings, .categories = label->unpooled,
-                    .count = label->unpooled_count};
+        &(Variable){arena, .options = label->options, .reading = label->reading,
+                    .categories = label->unpooled, .count = label->unpooled_count};
     Strings foreign = {0}, labels = eh_variable_names(classes);
     size_t shared = 0;
     for (const Category *c = classes->categories; c < classes->categories + classes->count; c++) {
@@ -164,8 +157,9 @@ static void review_shared_classes(Census *census, const Variable *label) {
                 "the predictions in column %s (%s) are not the label's classes (%s); name the "
                 "favourable one with --prediction-positive, or cut scores with --prediction-cut",
                 column, eh_say_values(arena, foreign, 4), eh_say_values(arena, labels, 4));
-    eh_strings_format(arena, &census->notes, "Column %s predicts %s, which no label has.", column,
-                      eh_say_values(arena, foreign, 4));
+    EH_REMARK(arena, &census->notes, .kind = "foreign_predictions",
+              .columns = eh_one(&census->design->dimensions[census->design->at[PREDICTION]].name),
+              .facts = {EH_LIST("classes", foreign)});
 }
 
 void eh_census_review(Census *census) {

@@ -15,17 +15,15 @@ static void put_block(Text *out, Span block) {
 /* Everything that shaped the counting. */
 static Span describe(Arena *arena, const Design *design) {
     Text text = {.arena = arena};
-    eh_text_format(&text, "%d", design->settings->regression);
+    eh_text_format(&text, "%d", design->options->regression);
     for (const Dimension *d = design->dimensions; d < design->dimensions + design->count; d++)
         eh_text_format(&text, "\n%d %s %s", (int)d->role, d->name,
                        eh_join(arena, d->cut.sides, " "));
 
-    const Settings *settings = design->settings;
-    for (const Given *given = settings->given; given < settings->given + settings->given_count;
-         given++)
-        if (given->reads_input)
-            eh_text_format(&text, "\n--%s %s", given->info->name,
-                           eh_join(arena, given->values, "\n"));
+    GivenOptions given = design->reading->given;
+    for (size_t i = 0; i < given.count; i++)
+        eh_text_format(&text, "\n--%s %s", given.items[i].name,
+                       eh_join(arena, given.items[i].values, "\n"));
     return (Span){text.data, text.size};
 }
 

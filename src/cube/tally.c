@@ -10,7 +10,7 @@ Tally *eh_tally_new(Arena *arena, const Design *design) {
     tally->design = design;
     tally->cells = (Cells){.arena = arena,
                            .width = design->count,
-                           .has_moments = design->settings->regression,
+                           .has_moments = design->options->regression,
                            .mass_size = EH_PLAIN_MASS};
     for (Role role = COUNT; role <= PARENT; role++)
         if (eh_has_role(design, role))

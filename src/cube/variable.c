@@ -15,7 +15,7 @@ const char *eh_category_key(Arena *arena, const char *text) {
 /* Users' own values have a decimal point, whatever the data has. */
 static const char *number_key(const Variable *variable, const char *key, bool *whole) {
     const char *number =
-        eh_canonical_number(variable->arena, key, eh_number_style(variable->settings), whole);
+        eh_canonical_number(variable->arena, key, eh_number_style(variable->reading), whole);
     return number ? number : eh_canonical_number(variable->arena, key, EH_PLAIN_NUMBERS, whole);
 }
 
@@ -29,10 +29,10 @@ static const char *loose_key(const Variable *variable, const char *text, bool me
 static Span key_of(const Variable *variable, const char *text) {
     if (variable->synonyms)
         return eh_span(eh_synonym_key(variable->synonyms, loose_key(variable, text, true)));
-    if (!variable->settings->exact_values)
+    if (!variable->reading->exact_values)
         return eh_span(loose_key(variable, text, variable->merges_numbers));
     /* Clarify tells text apart exactly, but compares numbers by value. */
-    bool whole, by_value = variable->settings->collapse_label && variable->dimension->role >= LABEL;
+    bool whole, by_value = variable->options->collapse_label && variable->dimension->role >= LABEL;
     const char *number = by_value ? number_key(variable, text, &whole) : NULL;
     return eh_span(number ? number : text);
 }
@@ -54,7 +54,7 @@ static bool needs_number_merging(const Variable *variable, const Occurrence *all
 
 static const Synonyms *find_synonyms(const Variable *variable, const Occurrence *all,
                                      size_t count) {
-    if (variable->settings->exact_values)
+    if (variable->reading->exact_values)
         return NULL;
 
     Strings keys = {0};
@@ -118,7 +118,7 @@ static void add_occurrences(Variable *variable, const Occurrence *all, size_t co
     }
     for (uint32_t id = 0; id < variable->count; id++) {
         Span name = eh_span(commonest[id]->text);
-        name = variable->settings->exact_values ? name : eh_trim(name);
+        name = variable->reading->exact_values ? name : eh_trim(name);
         variable->categories[id].name = eh_copy_bytes(arena, name.data, name.size);
     }
     eh_free((void *)commonest);
@@ -161,8 +161,7 @@ uint32_t eh_variable_find(const Variable *variable, const char *value) {
     /* A pool's name, or a spelling that is not merged here but fits only one category. */
     const char *key = loose_key(variable, value, true);
     bool is_number = *key && key[strlen(key) - 1] == 'N';
-    if (!is_number && !eh_same(key, "0") && !variable->settings->exact_values &&
-        !strchr(value, '+'))
+    if (!is_number && !eh_same(key, "0") && !variable->reading->exact_values && !strchr(value, '+'))
         return EH_NONE;
     for (uint32_t other = 0; other < variable->count; other++)
         if (eh_same(key, loose_key(variable, variable->categories[other].name, true))) {
@@ -234,15 +233,15 @@ static void pool(Variable *variable, const bool *marked, uint32_t *moved_to) {
 }
 
 static uint32_t *apply_pools(Variable *variable) {
-    const Settings *settings = variable->settings;
+    const StudyOptions *options = variable->options;
     bool collapses =
-        variable->dimension->role == LABEL && settings->collapse_label && settings->positives.count;
-    Strings values = collapses ? settings->positives : variable->dimension->pool;
+        variable->dimension->role == LABEL && options->collapse_label && options->positives.count;
+    Strings values = collapses ? options->positives : variable->dimension->pool;
     uint32_t *moved_to = EH_NEW(variable->arena, uint32_t, variable->count);
     bool *marked = EH_NEW(variable->arena, bool, variable->count);
     for (uint32_t id = 0; id < variable->count; id++)
         moved_to[id] = id;
-    const char *option = collapses ? eh_naming_option(settings) : "pool";
+    const char *option = collapses ? eh_naming_option(options) : "pool";
     for (size_t i = 0; i < values.count; i++)
         marked[eh_variable_require(variable, option, values.items[i])] = true;
     pool(variable, marked, moved_to);
@@ -273,7 +272,7 @@ static SortKey sort_key(const Variable *variable, uint32_t id) {
     Strings sides = variable->dimension->cut.sides;
     double number = sides.count
                         ? (double)eh_strings_find(sides, name)
-                        : eh_parse_number(eh_span(name), eh_number_style(variable->settings));
+                        : eh_parse_number(eh_span(name), eh_number_style(variable->reading));
     if (isnan(number))
         return (SortKey){INFINITY, eh_fold(variable->arena, name), name, id};
     return (SortKey){number, name, name, id};
@@ -326,11 +325,15 @@ static const uint32_t *put_in_order(Variable *variable, uint32_t *moved_to) {
     return moved_to;
 }
 
-Variable *eh_variable(Arena *arena, const Settings *settings, const Dimension *dimension,
+Variable *eh_variable(Arena *arena, const Design *design, const Dimension *dimension,
                       const Occurrence *occurrences, size_t count) {
     Variable *variable = EH_NEW(arena, Variable, 1);
-    *variable =
-        (Variable){arena, dimension, settings, .reference = EH_NONE, .keys = eh_interner(arena)};
+    *variable = (Variable){.arena = arena,
+                           .dimension = dimension,
+                           .options = design->options,
+                           .reading = design->reading,
+                           .reference = EH_NONE,
+                           .keys = eh_interner(arena)};
     variable->categories = EH_NEW(arena, Category, 1);
     variable->of_key = EH_NEW(arena, uint32_t, 1);
     variable->merges_numbers =

@@ -1,8 +1,8 @@
 /* Spellings folded into categories: merged, pooled, named and put in order. */
 #pragma once
 
-#include "study/design.h"
 #include "cube/synonyms.h"
+#include "study/design.h"
 
 typedef struct Category {
     const char *name;
@@ -15,7 +15,8 @@ typedef struct Category {
 typedef struct Variable {
     Arena *arena;
     const Dimension *dimension;
-    const Settings *settings;
+    const StudyOptions *options;
+    const ReadOptions *reading;
     Category *categories;
     uint32_t count; /* also the code of a missing cell */
     uint32_t possible;
@@ -38,7 +39,7 @@ typedef struct Occurrence {
     uint32_t *category; /* is set to its category */
 } Occurrence;
 
-Variable *eh_variable(Arena *arena, const Settings *settings, const Dimension *dimension,
+Variable *eh_variable(Arena *arena, const Design *design, const Dimension *dimension,
                       const Occurrence *occurrences, size_t count);
 
 /* The category that a user's value names, or EH_NONE. */

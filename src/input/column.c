@@ -90,7 +90,7 @@ static void check_spelling(Worker *worker, size_t row, const Column *column, Spa
     if (column->numeric && !spelling.missing)
         eh_fail_at(&worker->batch, row, column, "%s is not a number; %s",
                    eh_say_value(worker->arena, shown),
-                   advice_on_number(text, eh_number_style(worker->dataset->settings)));
+                   advice_on_number(text, eh_number_style(worker->dataset->options)));
 }
 
 static uint32_t add_spelling(Column *column, Span raw, Spelling spelling) {
@@ -103,7 +103,7 @@ static uint32_t add_spelling(Column *column, Span raw, Spelling spelling) {
 
 /* Text follows the options; typed values were printed plainly. */
 static double parse(const Worker *worker, const Column *column, Span text) {
-    NumberStyle style = eh_number_style(worker->dataset->settings);
+    NumberStyle style = eh_number_style(worker->dataset->options);
     return eh_parse_number(text, column->raw_kind >= RAW_PRINTED ? EH_PLAIN_NUMBERS : style);
 }
 

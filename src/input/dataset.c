@@ -112,11 +112,11 @@ Source *eh_source_open(Dataset *dataset, size_t position, Arena *parent) {
     return source;
 }
 
-static Dataset *new_dataset(Arena *arena, const Settings *settings) {
+static Dataset *new_dataset(Arena *arena, const ReadOptions *options) {
     Dataset *dataset = EH_NEW(arena, Dataset, 1);
     *dataset = (Dataset){.arena = arena,
-                         .settings = settings,
-                         .missing = eh_missing_rules(arena, settings),
+                         .options = options,
+                         .missing = eh_missing_rules(arena, options),
                          .spools = eh_arena(arena)};
     return dataset;
 }
@@ -187,11 +187,11 @@ static void refuse_repeated_files(const Dataset *dataset) {
     eh_free(scratch);
 }
 
-Dataset *eh_dataset_open(Arena *arena, const Settings *settings, const eh_input *inputs,
+Dataset *eh_dataset_open(Arena *arena, const ReadOptions *options, const eh_input *inputs,
                          size_t count, Strings sought, bool read_again) {
     if (!count)
         eh_fail(EH_ERROR_USAGE, "there is no data to read; name a file, or - for standard input");
-    Dataset *dataset = new_dataset(arena, settings);
+    Dataset *dataset = new_dataset(arena, options);
     dataset->sought = sought;
     dataset->read_again = read_again;
 
@@ -203,9 +203,9 @@ Dataset *eh_dataset_open(Arena *arena, const Settings *settings, const eh_input 
     return dataset;
 }
 
-Dataset *eh_dataset_of_file(Arena *arena, const Settings *settings, const File *file,
+Dataset *eh_dataset_of_file(Arena *arena, const ReadOptions *options, const File *file,
                             const eh_input *input, Strings sought) {
-    Dataset *dataset = new_dataset(arena, settings);
+    Dataset *dataset = new_dataset(arena, options);
     dataset->sought = sought;
     add_given(dataset, input);
     dataset->inputs[0].file = file;
@@ -213,8 +213,8 @@ Dataset *eh_dataset_of_file(Arena *arena, const Settings *settings, const File *
     return dataset;
 }
 
-Dataset *eh_dataset_of_names(Arena *arena, const Settings *settings, Strings names) {
-    Dataset *dataset = new_dataset(arena, settings);
+Dataset *eh_dataset_of_names(Arena *arena, const ReadOptions *options, Strings names) {
+    Dataset *dataset = new_dataset(arena, options);
     add_given(dataset, &(eh_input){.bytes = ""});
     take_names(dataset, names, dataset->inputs[0].name);
     return dataset;
@@ -235,7 +235,7 @@ static const char *advice_on_column(const Dataset *dataset, const char *name) {
         return "its first row looks like data, not a header, so name the columns with "
                "--columns A,B,C";
     const char *choices = eh_say_choices(arena, name, dataset->names, "columns");
-    if (!dataset->layout || dataset->settings->columns)
+    if (!dataset->layout || dataset->options->columns)
         return choices;
     if (!eh_is_text(dataset->layout->header))
         return eh_format(arena, "its header is not UTF-8, so name the encoding with --encoding; %s",
@@ -252,11 +252,13 @@ static void note_repeated_name(Dataset *dataset, const char *name) {
     if (eh_strings_find(dataset->index.repeated, name) == dataset->index.repeated.count)
         return;
 
-    const char *note =
-        eh_format(arena, "The header repeats %s. The first such column was used; the next is %s.",
-                  eh_say_value(arena, name), eh_say_value(arena, eh_format(arena, "%s.1", name)));
-    if (eh_strings_find(dataset->notes, note) == dataset->notes.count)
-        eh_strings_add(arena, &dataset->notes, note);
+    for (size_t i = 0; i < dataset->notes.count; i++) {
+        Strings columns = dataset->notes.items[i].columns;
+        if (columns.count && eh_same(columns.items[0], name))
+            return;
+    }
+    EH_REMARK(arena, &dataset->notes, .kind = "repeated_name", .columns = eh_one(&name),
+              .facts = {EH_TEXT("next", eh_format(arena, "%s.1", name))});
 }
 
 uint32_t eh_dataset_column(Dataset *dataset, const char *option, const char *name) {

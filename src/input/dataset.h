@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/file.h"
+#include "base/remark.h"
 #include "input/batch.h"
 #include "input/names.h"
 
@@ -26,7 +27,7 @@ typedef struct Input {
 
 typedef struct Dataset {
     Arena *arena;
-    const Settings *settings;
+    const ReadOptions *options;
     Missing missing;
     Input *inputs; /* with each folder's files in its place */
     size_t input_count;
@@ -46,17 +47,17 @@ typedef struct Dataset {
 
     Source *waiting; /* the first input, opened for its names */
     size_t passes, preamble_notes;
-    Strings notes;
+    Remarks notes;
 } Dataset;
 
 /* Reads the first input's column names. `sought` tells the header from lines above it. */
-Dataset *eh_dataset_open(Arena *arena, const Settings *settings, const eh_input *inputs,
+Dataset *eh_dataset_open(Arena *arena, const ReadOptions *options, const eh_input *inputs,
                          size_t count, Strings sought, bool read_again);
 /* The same for an input that is already open, and may be read any number of times. */
-Dataset *eh_dataset_of_file(Arena *arena, const Settings *settings, const File *file,
+Dataset *eh_dataset_of_file(Arena *arena, const ReadOptions *options, const File *file,
                             const eh_input *input, Strings sought);
 /* Names alone, for data that was counted elsewhere. */
-Dataset *eh_dataset_of_names(Arena *arena, const Settings *settings, Strings names);
+Dataset *eh_dataset_of_names(Arena *arena, const ReadOptions *options, Strings names);
 
 /* The column with exactly this name, else the only one with it in any case, else EH_NONE. */
 uint32_t eh_dataset_find(const Dataset *dataset, const char *name);

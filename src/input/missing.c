@@ -1,13 +1,13 @@
 #include "input/missing.h"
 
-Missing eh_missing_rules(Arena *arena, const Settings *settings) {
-    Strings given = settings->missing;
+Missing eh_missing_rules(Arena *arena, const ReadOptions *options) {
+    Strings given = options->missing;
     if (!given.count)
         given = eh_split(arena, "? . NA N/A #N/A <NA> NaN null (null) <null> #NULL! \\N", ' ');
-    Missing rules = {.is_case_sensitive = settings->exact_values && settings->missing.count};
+    Missing rules = {.is_case_sensitive = options->exact_values && options->missing.count};
     for (size_t i = 0; i < given.count; i++) {
         Span token = eh_trim(eh_span(given.items[i]));
-        double number = eh_parse_number(token, eh_number_style(settings));
+        double number = eh_parse_number(token, eh_number_style(options));
         if (token.size)
             eh_strings_add(arena, &rules.tokens, eh_copy_bytes(arena, token.data, token.size));
         if (!isnan(number) && !eh_has_leading_zero(token.data))

@@ -1,7 +1,7 @@
 /* Which cells count as missing. */
 #pragma once
 
-#include "options/settings.h"
+#include "input/options.h"
 
 typedef struct Missing {
     Strings tokens;
@@ -10,7 +10,7 @@ typedef struct Missing {
     bool is_case_sensitive;
 } Missing;
 
-Missing eh_missing_rules(Arena *arena, const Settings *settings);
+Missing eh_missing_rules(Arena *arena, const ReadOptions *options);
 bool eh_is_missing_text(const Missing *rules, Span text);
 
 static inline bool eh_is_missing_number(const Missing *rules, double number) {

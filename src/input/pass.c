@@ -212,7 +212,7 @@ static void read_pieces(void *context) {
             start_worker(worker);
         read_piece(worker);
         if (worker == worker->pass->workers)
-            eh_report_progress(worker->dataset->settings->machine, progress);
+            eh_report_progress(worker->dataset->options->machine, progress);
     }
 }
 
@@ -236,7 +236,6 @@ static void work_to_the_end(void *context, size_t thread) {
 
 static void finish_pass(Pass *pass, size_t threads) {
     Dataset *dataset = pass->dataset;
-    Arena *arena = dataset->arena;
     Skipped skipped = {0};
     for (Worker *worker = pass->workers; worker < pass->workers + threads; worker++) {
         if (worker->batch.columns && pass->consumer->finish)
@@ -248,15 +247,15 @@ static void finish_pass(Pass *pass, size_t threads) {
     if (dataset->passes++)
         return;
     if (skipped.headers)
-        eh_strings_format(arena, &dataset->notes, "Skipped %s that repeated the header.",
-                          eh_say_amount(arena, (double)skipped.headers, "line"));
+        EH_REMARK(dataset->arena, &dataset->notes, .kind = "repeated_headers",
+                  .facts = {EH_NUMBER("lines", (double)skipped.headers)});
     if (skipped.totals)
-        eh_strings_format(arena, &dataset->notes, "Skipped %s below the table.",
-                          eh_say_amount(arena, (double)skipped.totals, "totals row"));
+        EH_REMARK(dataset->arena, &dataset->notes, .kind = "totals_rows",
+                  .facts = {EH_NUMBER("rows", (double)skipped.totals)});
 }
 
 void eh_dataset_read(Dataset *dataset, const Consumer *consumer) {
-    size_t threads = dataset->settings->machine->threads - dataset->has_decoder;
+    size_t threads = dataset->options->machine->threads - dataset->has_decoder;
     if (dataset->needs_calling_thread)
         threads = 1;
     Arena *arena = eh_arena(dataset->arena);

@@ -1,8 +1,8 @@
 /* What measures are computed from: a group's rows, summed by label and prediction. */
 #pragma once
 
-#include "stats/stats.h"
 #include "cube/cells.h"
+#include "stats/stats.h"
 
 /* What a row's label or prediction means for the person. A quantity, and a class when none is
  * named, count as unfavourable. */

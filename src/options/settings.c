@@ -1,20 +1,33 @@
 #include "options/options.h"
 
+#include "base/choices.h"
+#include "render/format.h"
+
+static OptionForm form_of(const Option *option) {
+    if (option->kind == SWITCH)
+        return FORM_SWITCH;
+    if (option->kind == LIST)
+        return FORM_LIST;
+    return option->kind == WHOLE || option->kind == REAL ? FORM_NUMBER : FORM_TEXT;
+}
+
+/* Those about the machine, the output or the treatment do not. --keep bears on the flip test. */
+static bool shapes_audit(const Option *option) {
+    const eh_option_info *info = &option->info;
+    if (info->section == EH_SECTION_TREATMENT)
+        return eh_same(info->name, "keep");
+    return info->section != EH_SECTION_OUTPUT && !eh_same(info->name, "clarify");
+}
+
 static void record(Arena *arena, Settings *settings, const Option *option, const char *value) {
-    size_t at = 0;
-    while (at < settings->given_count && settings->given[at].info != &option->info)
-        at++;
-    if (at == settings->given_count) {
-        const char *section = option->info.section;
-        bool treats = section == EH_SECTION_TREATMENT && option->kind != LIST;
-        EH_APPEND(arena, settings->given, settings->given_count,
-                  (Given){.info = &option->info,
-                          .is_number = option->kind == WHOLE || option->kind == REAL,
-                          .shapes_audit = !treats && section != EH_SECTION_OUTPUT &&
-                                          !eh_same(option->info.name, "clarify"),
-                          .reads_input = section == EH_SECTION_INPUT});
-    }
-    eh_strings_add(arena, &settings->given[at].values, value);
+    const char *name = option->info.name;
+    eh_give_option(arena, &settings->given, name, form_of(option), value);
+    if (shapes_audit(option))
+        eh_give_option(arena, &settings->of_audit, name, form_of(option), value);
+    if (option->info.section == EH_SECTION_INPUT)
+        eh_give_option(arena, &settings->reading.given, name, form_of(option), value);
+    settings->study.is_adverse |= eh_same(name, "adverse");
+    settings->study.needs_both |= eh_same(name, "clarify");
 }
 
 void eh_settings_add(Arena *arena, Settings *settings, const char *name, const char *value) {
@@ -25,27 +38,13 @@ void eh_settings_add(Arena *arena, Settings *settings, const char *name, const c
         record(arena, settings, option, value);
 }
 
-bool eh_settings_has(const Settings *settings, const char *name) {
-    for (size_t i = 0; i < settings->given_count; i++)
-        if (eh_same(settings->given[i].info->name, name))
-            return true;
-    return false;
-}
-
-bool eh_is_adverse(const Settings *settings) {
-    return eh_settings_has(settings, "adverse");
-}
-
-const char *eh_naming_option(const Settings *settings) {
-    return eh_is_adverse(settings) ? "adverse" : "positive";
-}
-
 static void forbid(bool condition, const char *message) {
     if (condition)
         eh_fail(EH_ERROR_USAGE, "%s", message);
 }
 
-void eh_settings_check(const Settings *s) {
+void eh_settings_check(const Settings *settings) {
+    const StudyOptions *s = &settings->study;
     bool own_rule = s->prediction_positives.count || s->prediction_cut;
     bool named = s->positives.count || s->label_cut || (own_rule && !s->label);
     bool flips = s->flip_test || s->clarify_flip_test;
@@ -59,9 +58,9 @@ void eh_settings_check(const Settings *s) {
     forbid(!s->label && s->prediction && !named,
            "without --label, say which prediction is favourable, with --positive, --adverse or "
            "--prediction-cut");
-    forbid(eh_is_adverse(s) && eh_settings_has(s, "positive"),
+    forbid(s->is_adverse && eh_given(settings->given, "positive"),
            "give --positive or --adverse, not both");
-    forbid(eh_is_adverse(s) && s->label_cut,
+    forbid(s->is_adverse && s->label_cut,
            "give --adverse or --label-cut, not both; --label-cut names the favourable side");
     forbid(s->positives.count && s->label_cut, "give --positive or --label-cut, not both");
     forbid(s->prediction_positives.count && s->prediction_cut,
@@ -76,13 +75,13 @@ void eh_settings_check(const Settings *s) {
            "say which outcome is favourable, with --positive, --adverse or --label-cut; --strata, "
            "--prediction-positive, --prediction-cut, --flip-test and --collapse-label need it");
     forbid(flips && s->count, "--flip-test compares single rows, so it cannot use --count");
-    forbid(s->thousands == eh_number_style(s).point,
+    forbid(settings->reading.thousands == eh_number_style(&settings->reading).point,
            "--thousands cannot be the decimal mark; for 1,234.5 leave out --decimal-comma");
 }
 
 static Machine *describe_machine(Arena *arena, const Settings *settings, const eh_options *from) {
     Machine *machine = EH_NEW(arena, Machine, 1);
-    bool chosen = eh_settings_has(settings, "instructions");
+    bool chosen = eh_given(settings->given, "instructions");
     *machine =
         (Machine){.threads = settings->threads ? (size_t)settings->threads : eh_usable_cores(),
                   .isa = chosen ? (Isa)settings->instructions : eh_best_isa(),
@@ -108,16 +107,11 @@ Settings *eh_settings(Arena *arena, const eh_options *options, eh_job job) {
         for (size_t v = 0; applies && v < entry.values.count; v++)
             eh_settings_add(arena, settings, option->info.name, entry.values.items[v]);
     }
-    settings->machine = describe_machine(arena, settings, options);
-    if (settings->format == CLARIFY_JSON && settings->label && settings->positives.count &&
-        !settings->collapse_label)
+    settings->reading.machine = describe_machine(arena, settings, options);
+    if (settings->format == CLARIFY_JSON && settings->study.label &&
+        settings->study.positives.count && !settings->study.collapse_label)
         eh_settings_add(arena, settings, "collapse-label", "true");
     if (!settings->clarify)
         eh_settings_check(settings);
     return settings;
-}
-
-NumberStyle eh_number_style(const Settings *settings) {
-    bool has_comma = settings->decimal_comma || settings->thousands == '.';
-    return (NumberStyle){.point = has_comma ? ',' : '.', .thousands = settings->thousands};
 }

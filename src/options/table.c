@@ -1,7 +1,9 @@
 #include "options/table.h"
 
+#include "base/choices.h"
 #include "base/unicode.h"
 #include "base/words.h"
+#include "render/format.h"
 
 static const char GROUPS[] = "Groups", OUTCOMES[] = "Outcomes", MODEL[] = "A model's predictions",
                   ROWS[] = "Rows", JUDGING[] = "Judging", CLARIFY[] = "Clarify's definitions";
@@ -21,112 +23,112 @@ enum {
 
 // clang-format off
 static const Option OPTIONS[] = {
-    {OPTION("facet", "COL", LIST, facets, GROUPS, READING,
+    {OPTION("facet", "COL", LIST, study.facets, GROUPS, READING,
             "A column whose groups are compared: alone, in every pair, and all together.")},
-    {OPTION("bands", "COL=25,45", LIST, bands, GROUPS, AUDITING,
+    {OPTION("bands", "COL=25,45", LIST, study.bands, GROUPS, AUDITING,
             "Turn a numeric column into the groups <25, 25-<45 and >=45. An edge written >45 "
             "leaves 45 itself in the band below.")},
-    {OPTION("pool", "COL=VALUE", LIST, pools, GROUPS, AUDITING,
+    {OPTION("pool", "COL=VALUE", LIST, study.pools, GROUPS, AUDITING,
             "Make the listed values of a column one group, named A+B.")},
-    {OPTION("reference", "COL=VALUE", LIST, references, GROUPS, AUDITING,
+    {OPTION("reference", "COL=VALUE", LIST, study.references, GROUPS, AUDITING,
             "Compare with this group instead of everyone else.")},
-    {OPTION("categories", "COL=VALUE", LIST, categories, GROUPS, AUDITING,
+    {OPTION("categories", "COL=VALUE", LIST, study.categories, GROUPS, AUDITING,
             "A category that ought to exist, whether or not any row has it.")},
-    {OPTION("population", "FILE", PATH, population, GROUPS, AUDITING,
+    {OPTION("population", "FILE", PATH, study.population, GROUPS, AUDITING,
             "Expected shares or counts: a table of facet columns and a share column.")},
-    {OPTION("min-group", "N", WHOLE, min_group, GROUPS, READING,
+    {OPTION("min-group", "N", WHOLE, study.min_group, GROUPS, READING,
             "Rows that a group needs to be judged and to count as covered (default 30)."),
      .fallback = "30", .most = 1e15},
 
-    {OPTION("label", "COL", WORD, label, OUTCOMES, READING,
+    {OPTION("label", "COL", WORD, study.label, OUTCOMES, READING,
             "The observed outcome. Balance and completeness need none.")},
-    {OPTION("positive", "VALUE", LIST, positives, OUTCOMES, READING,
+    {OPTION("positive", "VALUE", LIST, study.positives, OUTCOMES, READING,
             "A favourable value of the label: always a literal, never a threshold.")},
-    {OPTION("adverse", "VALUE", LIST, positives, OUTCOMES, READING,
+    {OPTION("adverse", "VALUE", LIST, study.positives, OUTCOMES, READING,
             "Instead of --positive, an unfavourable value, such as default or fraud. Rates and "
             "prediction cuts are then about this value.")},
-    {OPTION("label-cut", "RULE", WORD, label_cut, OUTCOMES, AUDITING,
+    {OPTION("label-cut", "RULE", WORD, study.label_cut, OUTCOMES, AUDITING,
             "Favourable by threshold: >=10, >10, <=10 or <10.")},
-    {OPTION("strata", "COL", LIST, strata, OUTCOMES, AUDITING,
+    {OPTION("strata", "COL", LIST, study.strata, OUTCOMES, AUDITING,
             "Also compare groups within each value of this column. With several, the strata are "
             "their combinations.")},
 
-    {OPTION("prediction", "COL", WORD, prediction, MODEL, AUDITING,
+    {OPTION("prediction", "COL", WORD, study.prediction, MODEL, AUDITING,
             "A model's output; by default it is read like the label. It needs no label.")},
-    {OPTION("prediction-positive", "VALUE", LIST, prediction_positives, MODEL, AUDITING,
+    {OPTION("prediction-positive", "VALUE", LIST, study.prediction_positives, MODEL, AUDITING,
             "A prediction of the named value, when predictions are spelled unlike the label.")},
-    {OPTION("prediction-cut", "RULE", WORD, prediction_cut, MODEL, AUDITING,
+    {OPTION("prediction-cut", "RULE", WORD, study.prediction_cut, MODEL, AUDITING,
             "The scores that predict the named value, such as >=0.5.")},
-    {OPTION("regression", NULL, SWITCH, regression, MODEL, EH_JOB_AUDIT | EH_JOB_COMPARE,
+    {OPTION("regression", NULL, SWITCH, study.regression, MODEL, EH_JOB_AUDIT | EH_JOB_COMPARE,
             "The label and prediction are quantities: measure the size of errors.")},
-    {OPTION("flip-test", NULL, SWITCH, flip_test, MODEL, AUDITING,
+    {OPTION("flip-test", NULL, SWITCH, study.flip_test, MODEL, AUDITING,
             "Compare each row's prediction with those of its nearest rows in other groups.")},
 
-    {OPTION("count", "COL", WORD, count, ROWS, AUDITING,
+    {OPTION("count", "COL", WORD, study.count, ROWS, AUDITING,
             "Each row stands for this many observations.")},
-    {OPTION("weight", "COL", WORD, weight, ROWS, AUDITING, "Sampling weights.")},
-    {OPTION("drop-incomplete", NULL, SWITCH, drop_incomplete, ROWS, AUDITING,
+    {OPTION("weight", "COL", WORD, study.weight, ROWS, AUDITING, "Sampling weights.")},
+    {OPTION("drop-incomplete", NULL, SWITCH, study.drop_incomplete, ROWS, AUDITING,
             "Leave out rows with a missing cell in any column.")},
 
-    {OPTION("columns", "A,B,C", WORD, columns, EH_SECTION_INPUT, READING,
+    {OPTION("columns", "A,B,C", WORD, reading.columns, EH_SECTION_INPUT, READING,
             "The column names of a file without a header.")},
-    {OPTION("delimiter", "C", SEPARATOR, delimiter, EH_SECTION_INPUT, READING,
+    {OPTION("delimiter", "C", SEPARATOR, reading.delimiter, EH_SECTION_INPUT, READING,
             "What separates fields: punctuation such as ; or ::, tab or space (default: detected).")},
-    {OPTION("backslash-escapes", NULL, SWITCH, backslash_escapes, EH_SECTION_INPUT, READING,
+    {OPTION("backslash-escapes", NULL, SWITCH, reading.backslash_escapes, EH_SECTION_INPUT, READING,
             "A quote inside quotes is written \\\" and not \"\", as Spark and R's write.table do.")},
-    {OPTION("sheet", "NAME", WORD, sheet, EH_SECTION_INPUT, READING,
+    {OPTION("sheet", "NAME", WORD, reading.sheet, EH_SECTION_INPUT, READING,
             "The sheet to read from a workbook that has data on several.")},
-    {OPTION("skip-rows", "N", WHOLE, skip_rows, EH_SECTION_INPUT, READING,
+    {OPTION("skip-rows", "N", WHOLE, reading.skip_rows, EH_SECTION_INPUT, READING,
             "Lines to skip at the top of each file."), .most = 1e9},
-    {OPTION("encoding", "NAME", WORD, encoding, EH_SECTION_INPUT, READING,
+    {OPTION("encoding", "NAME", WORD, reading.encoding, EH_SECTION_INPUT, READING,
             "The encoding of a file that is not UTF-8, such as windows-1252.")},
-    {OPTION("decimal-comma", NULL, SWITCH, decimal_comma, EH_SECTION_INPUT, READING,
+    {OPTION("decimal-comma", NULL, SWITCH, reading.decimal_comma, EH_SECTION_INPUT, READING,
             "Numbers are written 1,5 for one and a half.")},
-    {OPTION("thousands", "C", CHARACTER, thousands, EH_SECTION_INPUT, READING,
+    {OPTION("thousands", "C", CHARACTER, reading.thousands, EH_SECTION_INPUT, READING,
             "What separates thousands in numbers, such as the comma in 1,234. A period implies "
             "--decimal-comma.")},
-    {OPTION("missing", "TOKEN", LIST, missing, EH_SECTION_INPUT, READING,
+    {OPTION("missing", "TOKEN", LIST, reading.missing, EH_SECTION_INPUT, READING,
             "A spelling of a missing cell. Replaces the defaults: ?, a lone period, NA, N/A, #N/A, "
             "<NA>, NaN, null, (null), <null>, #NULL! and \\N. An empty cell is always missing.")},
-    {OPTION("exact-values", NULL, SWITCH, exact_values, EH_SECTION_INPUT, READING,
+    {OPTION("exact-values", NULL, SWITCH, reading.exact_values, EH_SECTION_INPUT, READING,
             "Do not merge spellings that differ in case, spacing or a final period, nor synonyms "
             "such as Y and yes. Tokens from --missing then keep their case.")},
 
     {OPTION("policy", "FILE", PATH, policy, JUDGING, AUDITING,
             "Thresholds and context, as JSON (default: the built-in policy).")},
 
-    {OPTION("collapse-label", NULL, SWITCH, collapse_label, CLARIFY, AUDITING,
+    {OPTION("collapse-label", NULL, SWITCH, study.collapse_label, CLARIFY, AUDITING,
             "Treat the label as two classes: favourable and other.")},
-    {OPTION("clarify-flip-test", NULL, SWITCH, clarify_flip_test, CLARIFY, AUDITING,
+    {OPTION("clarify-flip-test", NULL, SWITCH, study.clarify_flip_test, CLARIFY, AUDITING,
             "The flip test with the sign and unscaled distances of smclarify.")},
-    {OPTION("focus", "COL=VALUE", LIST, focus, CLARIFY, AUDITING,
+    {OPTION("focus", "COL=VALUE", LIST, study.focus, CLARIFY, AUDITING,
             "List only this group of the column in the clarify format.")},
     {OPTION("clarify", "FILE", PATH, clarify, CLARIFY, EH_JOB_AUDIT,
             "A Clarify analysis_config.json. --config recognises one too.")},
 
-    {OPTION("method", EH_METHOD_NAMES, CHOICE, method, EH_SECTION_TREATMENT, TREATING,
+    {OPTION("method", EH_METHOD_NAMES, CHOICE, rebalancing.method, EH_SECTION_TREATMENT, TREATING,
             "How to rebalance (default bootstrap).")},
-    {OPTION("target", EH_TARGET_NAMES, CHOICE, target, EH_SECTION_TREATMENT, TREATING,
+    {OPTION("target", EH_TARGET_NAMES, CHOICE, rebalancing.target, EH_SECTION_TREATMENT, TREATING,
             "What to make equal: each group's label proportions (the default), group sizes, both, "
             "or the sizes of the label's classes.")},
-    {OPTION("max-growth", "X", REAL, max_growth, EH_SECTION_TREATMENT, TREATING,
+    {OPTION("max-growth", "X", REAL, rebalancing.max_growth, EH_SECTION_TREATMENT, TREATING,
             "No cell grows past X times its size (default 10)."),
      .fallback = "10", .least = 1, .most = 1e9},
-    {OPTION("neighbours", "K", WHOLE, neighbours, EH_SECTION_TREATMENT, TREATING,
+    {OPTION("neighbours", "K", WHOLE, rebalancing.neighbours, EH_SECTION_TREATMENT, TREATING,
             "How many nearest rows SMOTE chooses among (default 5)."),
      .fallback = "5", .least = 1, .most = 1000},
-    {OPTION("nominal", "parent|vote", CHOICE, nominal, EH_SECTION_TREATMENT, TREATING,
+    {OPTION("nominal", EH_NOMINAL_NAMES, CHOICE, rebalancing.nominal, EH_SECTION_TREATMENT, TREATING,
             "SMOTE takes categories from the nearer parent (the default) or by its neighbours' "
             "vote.")},
-    {OPTION("shrink", "X", REAL, shrink, EH_SECTION_TREATMENT, TREATING,
+    {OPTION("shrink", "X", REAL, rebalancing.shrink, EH_SECTION_TREATMENT, TREATING,
             "Scales the noise that ROSE adds (default 1)."), .fallback = "1", .most = 1000},
-    {OPTION("keep", "COL", LIST, keep, EH_SECTION_TREATMENT, AUDITING,
+    {OPTION("keep", "COL", LIST, study.keep, EH_SECTION_TREATMENT, AUDITING,
             "Copy this column from the parent row, and leave it out of distances.")},
-    {OPTION("no-provenance", NULL, SWITCH, no_provenance, EH_SECTION_TREATMENT, TREATING,
+    {OPTION("no-provenance", NULL, SWITCH, rebalancing.no_provenance, EH_SECTION_TREATMENT, TREATING,
             "Omit the evenhand_parent column.")},
-    {OPTION("dry-run", NULL, SWITCH, dry_run, EH_SECTION_TREATMENT, TREATING,
+    {OPTION("dry-run", NULL, SWITCH, rebalancing.dry_run, EH_SECTION_TREATMENT, TREATING,
             "Print the plan and write nothing.")},
-    {OPTION("seed", "N", WHOLE, seed, EH_SECTION_TREATMENT, READING,
+    {OPTION("seed", "N", WHOLE, rebalancing.seed, EH_SECTION_TREATMENT, READING,
             "Seeds the random draws (default 0)."), .most = 0x1p53},
 
     {OPTION("format", EH_FORMAT_NAMES, CHOICE, format, EH_SECTION_OUTPUT, ALWAYS,
@@ -178,19 +180,6 @@ const Option *eh_require_option(Arena *arena, const char *name) {
             nearest ? eh_format(arena, "did you mean --%s?", nearest) : "--help lists them");
 }
 
-const char *eh_choice_name(Arena *arena, const char *choices, int position) {
-    return eh_split(arena, choices, '|').items[position];
-}
-
-int eh_choose(Arena *arena, const char *option, const char *choices, const char *value) {
-    Strings names = eh_split(arena, choices, '|');
-    size_t position = eh_strings_find(names, eh_fold(arena, value));
-    if (position == names.count)
-        eh_fail(EH_ERROR_USAGE, "--%s cannot be %s; %s", option, eh_say_value(arena, value),
-                eh_say_choices(arena, value, names, "choices"));
-    return (int)position;
-}
-
 static double parse_number(Arena *arena, const Option *option, const char *value) {
     double number = eh_parse_number(eh_span(value), EH_PLAIN_NUMBERS);
     bool whole = option->kind == WHOLE;
@@ -216,9 +205,9 @@ static void store_separator(Arena *arena, const Option *option, const char *valu
                             Settings *settings) {
     static const char PUNCTUATION[] = "!#$%&*+,./:;<=>?@^_|~";
     if (strlen(value) > 1 && !value[strspn(value, PUNCTUATION)])
-        settings->long_delimiter = value;
+        settings->reading.long_delimiter = value;
     else
-        settings->delimiter = parse_character(arena, option, value);
+        settings->reading.delimiter = parse_character(arena, option, value);
 }
 
 void eh_option_store(Arena *arena, const Option *option, const char *value, Settings *settings) {

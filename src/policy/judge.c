@@ -76,6 +76,7 @@ static bool judge_groups(const Judge *judge) {
         return false;
 
     const Peers *peers = eh_peers(judge);
+    const Command *command = NULL;
     bool judged = false;
     for (size_t g = 0; g < facet->group_count; g++) {
         const GroupSums *group = &facet->groups[g];
@@ -85,7 +86,10 @@ static bool judge_groups(const Judge *judge) {
 
         if (is_raw_gap(&finding))
             look_within_strata(judge, group, &finding);
-        finding.calls_for_rebalancing = could_rebalancing_help(judge, group, &finding);
+        if (could_rebalancing_help(judge, group, &finding)) {
+            command = command ? command : eh_rebalance_command(judge);
+            finding.command = command;
+        }
         record(judge, finding);
         judged |= eh_is_judged(finding.kind) && (!group->group->is_unknown || !measure->yardstick);
     }
@@ -157,9 +161,9 @@ static void apply_rule(Arena *arena, const Assessment *assessment, const Rule *r
     eh_free(scratch);
 }
 
-void eh_judge(Arena *arena, Audit *audit, Policy policy) {
-    const Assessment *assessment = audit->assessment;
-    eh_bind_policy(arena, &policy, audit);
+void eh_judge(Arena *arena, const Assessment *assessment, Policy policy) {
+    Audit *audit = assessment->audit;
+    policy = eh_bind_policy(arena, policy, assessment);
     audit->policy = policy;
 
     for (size_t i = 0; i < policy.rule_count; i++)
@@ -173,7 +177,4 @@ void eh_judge(Arena *arena, Audit *audit, Policy policy) {
     if (audit->status_counts[FAIL])
         audit->verdict = FAIL;
     eh_add_caveats(arena, assessment);
-
-    eh_free(assessment->scratch);
-    audit->assessment = NULL;
 }

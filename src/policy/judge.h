@@ -21,6 +21,13 @@ typedef struct Judge {
     Levels levels;
 } Judge;
 
+/* policy.c: the policy without the default rules that lack their inputs, and with its columns and
+ * classes as the data spells them. Fails on any other rule that cannot apply. */
+Policy eh_bind_policy(Arena *arena, Policy given, const Assessment *assessment);
+
+/* advice.c: the command that rebalances the data by the judge's facet. */
+const Command *eh_rebalance_command(const Judge *judge);
+
 /* levels.c: how far the rule's intervals are widened in each facet, and last the whole dataset. */
 Levels *eh_levels(Arena *arena, const Assessment *assessment, const Rule *rule);
 

@@ -3,6 +3,7 @@
 #include "base/json.h"
 #include "base/unicode.h"
 #include "base/words.h"
+#include "policy/judge.h"
 
 static const char BALANCE[] = "a balance threshold from Vetrò and colleagues";
 static const char FOUR_FIFTHS[] = "the four-fifths screening convention";
@@ -133,13 +134,14 @@ static void read_context(Place place, Policy *policy) {
     }
 }
 
-Policy eh_read_policy(Arena *arena, const Settings *settings) {
-    if (!settings->policy)
+Policy eh_read_policy(Arena *arena, const char *source) {
+    if (!source)
         return default_policy(arena);
-    Place place = {arena, eh_json_load(arena, settings->policy, "the policy"),
-                   eh_json_name(settings->policy, "the policy")};
+    Place place = {arena, eh_json_load(arena, source, "the policy"),
+                   eh_json_name(source, "the policy")};
     eh_json_check_keys(arena, place.object, "context,rules,inconclusive,strict", place.name);
-    Policy policy = {.inconclusive = read_status(place, "inconclusive", PASS, INCONCLUSIVE)};
+    Policy policy = {.name = place.name,
+                     .inconclusive = read_status(place, "inconclusive", PASS, INCONCLUSIVE)};
     const json_t *rules = json_object_get(place.object, "rules");
     require(place, json_array_size(rules), "rules", "a list of at least one rule");
     read_context(place, &policy);
@@ -191,7 +193,9 @@ static void bind_class(Arena *arena, Rule *rule, const Audit *audit, const char 
     rule->class_index = id;
 }
 
-void eh_bind_policy(Arena *arena, Policy *policy, const Audit *audit) {
+Policy eh_bind_policy(Arena *arena, Policy bound, const Assessment *assessment) {
+    const Audit *audit = assessment->audit;
+    Policy *policy = &bound;
     Rule *given = policy->rules;
     size_t count = policy->rule_count;
     policy->rules = EH_NEW(arena, Rule, count);
@@ -201,8 +205,7 @@ void eh_bind_policy(Arena *arena, Policy *policy, const Audit *audit) {
         unsigned unmet = unmet_needs(&rule, audit);
         rule.class_index = EH_NO_CLASS;
         if (!policy->is_default) {
-            const char *where = eh_format(
-                arena, "%s, rule %zu", eh_json_name(audit->settings->policy, "the policy"), i + 1);
+            const char *where = eh_format(arena, "%s, rule %zu", policy->name, i + 1);
             if (unmet)
                 eh_fail(EH_ERROR_USAGE, "%s: %s needs %s%s", where, rule.measure->id,
                         eh_say_needs(arena, unmet),
@@ -215,4 +218,5 @@ void eh_bind_policy(Arena *arena, Policy *policy, const Audit *audit) {
         if (!unmet)
             policy->rules[policy->rule_count++] = rule;
     }
+    return bound;
 }

@@ -71,8 +71,8 @@ static void hide_codes(const Table *table) {
  * holds back the rest. */
 static bool *find_votable(const Synthesis *synthesis, const Tie *ties) {
     const Table *table = synthesis->table;
-    const Settings *settings = synthesis->plan->settings;
-    if (!synthesis->one_hot || settings->nominal != NOMINAL_VOTE)
+    const RebalanceOptions *options = synthesis->plan->options;
+    if (!synthesis->one_hot || options->nominal != NOMINAL_VOTE)
         return NULL;
 
     bool *is_votable = EH_NEW(synthesis->arena, bool, table->feature_count);
@@ -153,26 +153,27 @@ Additions *eh_add_rows(Arena *arena, const Plan *plan, const Table *table, Datas
     Additions *additions = EH_NEW(arena, Additions, 1);
     Synthesis synthesis = {.arena = arena, .plan = plan, .table = table, .additions = additions};
     draw_parents(&synthesis);
-    if (plan->settings->method == BOOTSTRAP)
+    if (plan->options->method == BOOTSTRAP)
         return additions;
 
     synthesis.is_kept = EH_NEW(arena, bool, table->feature_count);
     for (size_t f = 0; f < table->feature_count; f++)
-        synthesis.is_kept[f] = eh_is_kept(dataset, &table->features[f]);
-    if (plan->settings->method == SMOTE)
+        synthesis.is_kept[f] =
+            eh_is_kept(dataset, plan->census->design->options->keep, &table->features[f]);
+    if (plan->options->method == SMOTE)
         synthesis.one_hot = eh_find_one_hot(arena, table);
     hide_codes(table);
     choose_changes(&synthesis);
     list_members(&synthesis);
 
-    if (plan->settings->method == SMOTE)
+    if (plan->options->method == SMOTE)
         eh_smote(&synthesis);
     else
         eh_rose(&synthesis);
     eh_count_copies(&synthesis);
 
     if (!additions->change_count)
-        eh_strings_add(arena, &plan->treatment->notes,
-                       "No column holds quantities that can vary, so the added rows are copies.");
+        eh_add_sentence(arena, &plan->treatment->notes,
+                        "No column holds quantities that can vary, so the added rows are copies.");
     return additions;
 }

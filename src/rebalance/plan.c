@@ -2,6 +2,7 @@
  * T(g) * p(y). Sizes are weights, which without --weight are rows. */
 #include "rebalance/rebalance.h"
 
+#include "base/choices.h"
 #include "base/words.h"
 
 static const double MOST_PLANNED_CELLS = 4e6, MOST_ADDED_ROWS = 4e9;
@@ -9,7 +10,7 @@ static const double MOST_PLANNED_CELLS = 4e6, MOST_ADDED_ROWS = 4e9;
 typedef struct Planner {
     Arena *arena;
     Plan *plan;
-    const Settings *settings;
+    const RebalanceOptions *options;
     PlannedCell *cells; /* per group, per class */
     size_t groups, classes;
     double *class_sizes, size;
@@ -102,7 +103,7 @@ static void include(Aim *aim, double size) {
 }
 
 static double choose(const Planner *planner, Aim aim) {
-    int method = planner->settings->method;
+    int method = planner->options->method;
     return method == REWEIGH ? aim.sum / aim.count : method == UNDERSAMPLE ? aim.least : aim.most;
 }
 
@@ -115,8 +116,8 @@ static double group_size(const Planner *planner, const PlannedCell *group) {
 
 static double wanted_share(const Planner *planner, const PlannedCell *group, double size,
                            size_t y) {
-    return planner->settings->target == TARGET_GROUPS ? group[y].weight / size
-                                                      : planner->class_sizes[y] / planner->size;
+    return planner->options->target == TARGET_GROUPS ? group[y].weight / size
+                                                     : planner->class_sizes[y] / planner->size;
 }
 
 static bool has_empty_cell(const Planner *planner, const PlannedCell *group) {
@@ -137,14 +138,14 @@ static Aim natural_sizes(const Planner *planner, const PlannedCell *group) {
 }
 
 static double own_size(const Planner *planner, const PlannedCell *group) {
-    return planner->settings->method == REWEIGH ? group_size(planner, group)
-                                                : choose(planner, natural_sizes(planner, group));
+    return planner->options->method == REWEIGH ? group_size(planner, group)
+                                               : choose(planner, natural_sizes(planner, group));
 }
 
 /* Scales a cell by `factor`, where `wanted` would have done without the cap. */
 static void scale_cell(const Planner *planner, PlannedCell *cell, double factor, double wanted,
                        double rows) {
-    int method = planner->settings->method;
+    int method = planner->options->method;
     if (method == REWEIGH)
         cell->factor = factor;
     else
@@ -160,7 +161,7 @@ static void plan_group(const Planner *planner, PlannedCell *group, double common
     double size = group_size(planner, group),
            wanted = common_size > 0 ? common_size : own_size(planner, group);
     double allowed =
-        fmin(wanted, planner->settings->max_growth * natural_sizes(planner, group).least);
+        fmin(wanted, planner->options->max_growth * natural_sizes(planner, group).least);
     bool is_left_alone = has_empty_cell(planner, group);
     for (size_t y = 0; y < planner->classes; y++) {
         PlannedCell *cell = &group[y];
@@ -179,7 +180,7 @@ static void plan_groups(const Planner *planner) {
     Aim aim = {0};
     PlannedCell *end = planner->cells + planner->groups * planner->classes;
     for (const PlannedCell *group = planner->cells; group < end; group += planner->classes)
-        if (planner->settings->target != TARGET_OUTCOMES && !has_empty_cell(planner, group))
+        if (planner->options->target != TARGET_OUTCOMES && !has_empty_cell(planner, group))
             include(&aim, own_size(planner, group));
     for (PlannedCell *group = planner->cells; group < end; group += planner->classes)
         plan_group(planner, group, aim.count ? choose(planner, aim) : 0);
@@ -191,7 +192,7 @@ static void plan_labels(const Planner *planner) {
     for (size_t y = 0; y < planner->classes; y++)
         include(&aim, planner->class_sizes[y]);
     double wanted = choose(planner, aim),
-           allowed = fmin(wanted, planner->settings->max_growth * aim.least);
+           allowed = fmin(wanted, planner->options->max_growth * aim.least);
     for (size_t y = 0; y < planner->classes; y++) {
         double factor = allowed / planner->class_sizes[y], rows = 0;
         for (size_t g = 0; g < planner->groups; g++) {
@@ -209,28 +210,31 @@ static void refuse_tiny_groups(const Planner *planner, Strings columns) {
         double rows = 0, target = 0;
         for (size_t y = 0; y < planner->classes; y++)
             rows += group[y].rows, target += group[y].target;
-        if (target < rows && target < planner->settings->min_group)
+        if (target < rows && target < planner->plan->census->design->options->min_group)
             eh_fail(EH_ERROR_USAGE,
                     "undersampling would leave %s with %s of %s, under --min-group %.0f; add rows "
                     "or reweigh instead, pool small groups, or lower --min-group",
                     eh_say_value(planner->arena, eh_pattern_name(planner->arena, columns.items,
                                                                  group->names, columns.count)),
                     eh_say_count(planner->arena, target),
-                    eh_say_amount(planner->arena, rows, "row"), planner->settings->min_group);
+                    eh_say_amount(planner->arena, rows, "row"),
+                    planner->plan->census->design->options->min_group);
     }
 }
 
-Plan *eh_plan(Arena *arena, const Census *census) {
-    const Settings *settings = census->design->settings;
+Plan *eh_plan(Arena *arena, const Census *census, const RebalanceOptions *options) {
     Plan *plan = EH_NEW(arena, Plan, 1);
     Treatment *treatment = EH_NEW(arena, Treatment, 1);
-    *plan = (Plan){census, settings, treatment, EH_NEW(arena, uint32_t, census->cells.count)};
-    Planner planner = {arena, plan, settings};
+    *plan = (Plan){census, options, treatment, EH_NEW(arena, uint32_t, census->cells.count)};
+    Planner planner = {arena, plan, options};
     gather_cells(&planner);
-    (settings->target == TARGET_LABELS ? plan_labels : plan_groups)(&planner);
-    *treatment = (Treatment){eh_choice_name(arena, EH_METHOD_NAMES, settings->method),
-                             eh_choice_name(arena, EH_TARGET_NAMES, settings->target),
-                             .reweighs = settings->method == REWEIGH, .cells = planner.cells,
+    (options->target == TARGET_LABELS ? plan_labels : plan_groups)(&planner);
+    *treatment = (Treatment){eh_choice_name(arena, EH_METHOD_NAMES, options->method),
+                             eh_choice_name(arena, EH_TARGET_NAMES, options->target),
+                             .reweighs = options->method == REWEIGH,
+                             .seed = options->seed,
+                             .marks_parents = !options->no_provenance,
+                             .cells = planner.cells,
                              .cell_count = planner.groups * planner.classes};
     for (size_t d = 0; d < census->design->facet_count; d++)
         eh_strings_add(arena, &treatment->columns, census->design->dimensions[d].name);
@@ -239,12 +243,13 @@ Plan *eh_plan(Arena *arena, const Census *census) {
         *(cell->target > cell->rows ? &treatment->added : &treatment->removed) +=
             fabs(cell->target - cell->rows);
     refuse_tiny_groups(&planner, treatment->columns);
-    eh_strings_add(arena, &treatment->notes,
-                   "Balanced data does not guarantee a fair model: train one, and audit its "
-                   "predictions on held-out rows.");
-    eh_strings_add(arena, &treatment->notes,
-                   "Rebalance only a training split. Test data must stay as it is, and copies of a "
-                   "row must not fall on both sides of a split.");
+    eh_add_sentence(arena, &treatment->notes,
+                    "Balanced data does not guarantee a fair model: train one, and audit its "
+                    "predictions on held-out rows.");
+    eh_add_sentence(
+        arena, &treatment->notes,
+        "Rebalance only a training split. Test data must stay as it is, and copies of a "
+        "row must not fall on both sides of a split.");
     if (treatment->added > MOST_ADDED_ROWS)
         eh_fail(EH_ERROR_USAGE,
                 "this would add over 4 billion rows; lower --max-growth, or use --method reweigh");

@@ -1,17 +1,18 @@
 /* Rebalancing: a plan from the census, then rows to copy, drop, weigh or make. */
 #pragma once
 
+#include "rebalance/options.h"
 #include "report/report.h"
 #include "rows/table/table.h"
 
 typedef struct Plan {
     const Census *census;
-    const Settings *settings;
+    const RebalanceOptions *options;
     Treatment *treatment; /* holds the cells */
     uint32_t *of_census;  /* per cell of the census: its planned cell, or EH_NONE */
 } Plan;
 
-Plan *eh_plan(Arena *arena, const Census *census);
+Plan *eh_plan(Arena *arena, const Census *census, const RebalanceOptions *options);
 
 /* The planned cell of a row, from its cell of the census. */
 static inline uint32_t eh_planned(const Plan *plan, uint32_t cell) {
@@ -49,12 +50,12 @@ eh_recipe *eh_make_recipe(Arena *arena, const Plan *plan, const Table *table,
 
 /* The first input's layout, which must be delimited text, with tabs if the output's name asks for
  * them. The arena owns any copy. */
-const struct CsvLayout *eh_output_layout(Arena *arena, const Dataset *dataset);
+const struct CsvLayout *eh_output_layout(Arena *arena, const Dataset *dataset, const char *output);
 
 /* Writes delimited text in that layout, as UTF-8. Without `additions`, it
  * streams. */
 void eh_write_rows(Arena *arena, const Plan *plan, const Additions *additions, Dataset *dataset,
-                   const File *out);
+                   const struct CsvLayout *layout, const File *out);
 /* Puts the draft in place, in the input's encoding and compressed if its name asks for that. */
 void eh_publish_rows(Arena *arena, const Dataset *dataset, const File *draft);
 

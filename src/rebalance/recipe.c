@@ -13,16 +13,15 @@ static void list_changes(Arena *arena, eh_recipe *recipe, const Additions *addit
 
 eh_recipe *eh_make_recipe(Arena *arena, const Plan *plan, const Table *table,
                           const Additions *additions) {
-    const Settings *settings = plan->settings;
+    const RebalanceOptions *options = plan->options;
     eh_recipe *recipe = EH_NEW(arena, eh_recipe, 1);
     recipe->added_count = additions ? additions->count : 0;
     size_t most = table->rows + recipe->added_count;
     int64_t *rows = EH_NEW(arena, int64_t, most);
-    int64_t *parents = settings->method == REWEIGH || settings->no_provenance
-                           ? NULL
-                           : EH_NEW(arena, int64_t, most);
-    double *weights = settings->method == REWEIGH ? EH_NEW(arena, double, most) : NULL;
-    Sampler *sampler = settings->method == UNDERSAMPLE ? eh_sampler(arena, plan) : NULL;
+    int64_t *parents =
+        options->method == REWEIGH || options->no_provenance ? NULL : EH_NEW(arena, int64_t, most);
+    double *weights = options->method == REWEIGH ? EH_NEW(arena, double, most) : NULL;
+    Sampler *sampler = options->method == UNDERSAMPLE ? eh_sampler(arena, plan) : NULL;
     for (size_t row = 0; row < table->rows; row++) {
         uint32_t cell = eh_planned(plan, table->cells[row]);
         if (weights)

@@ -14,7 +14,7 @@ static double *bandwidths(const Synthesis *synthesis, Rows members) {
     double q = (double)additions->change_count,
            *widths = EH_NEW(synthesis->arena, double, additions->change_count);
     double factor =
-        synthesis->plan->settings->shrink * pow(4 / ((q + 2) * (double)members.count), 1 / (q + 4));
+        synthesis->plan->options->shrink * pow(4 / ((q + 2) * (double)members.count), 1 / (q + 4));
     Rows varying = {EH_NEW(synthesis->arena, uint32_t, members.count)};
     for (size_t c = 0; c < additions->change_count; c++) {
         Axis axis = {additions->changes[c].feature->values, false, 0, 0};
@@ -59,6 +59,6 @@ void eh_rose(Synthesis *synthesis) {
     for (size_t cell = 0; cell < cells; cell++)
         if (synthesis->members[cell].count)
             rose.widths[cell] = bandwidths(synthesis, synthesis->members[cell]);
-    eh_parallel_for(synthesis->plan->settings->machine, synthesis->additions->count, ROWS_PER_TASK,
-                    add_noise, &rose);
+    eh_parallel_for(synthesis->plan->census->design->reading->machine, synthesis->additions->count,
+                    ROWS_PER_TASK, add_noise, &rose);
 }

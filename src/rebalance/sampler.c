@@ -26,8 +26,8 @@ Sampler *eh_sampler(Arena *arena, const Plan *plan) {
     for (size_t i = 0; i < treatment->cell_count; i++) {
         const PlannedCell *cell = &treatment->cells[i];
         sampler->cells[i] =
-            (Draws){eh_random_stream((uint64_t)plan->settings->seed, i), cell->rows, 0,
-                    cell->target - (plan->settings->method == UNDERSAMPLE ? 0 : cell->rows), 1};
+            (Draws){eh_random_stream((uint64_t)plan->options->seed, i), cell->rows, 0,
+                    cell->target - (plan->options->method == UNDERSAMPLE ? 0 : cell->rows), 1};
         next_draw(&sampler->cells[i]);
     }
     return sampler;

@@ -46,8 +46,9 @@ static void search_cell(Smote *smote, size_t cell, const bool *is_drawn) {
         }
         eh_axis_fit(&axes[count++], members);
     }
-    const uint32_t *nearest = eh_nearest(synthesis->arena, synthesis->plan->settings->machine, axes,
-                                         count, members, drawn, k);
+    const uint32_t *nearest =
+        eh_nearest(synthesis->arena, synthesis->plan->census->design->reading->machine, axes, count,
+                   members, drawn, k);
     for (size_t i = 0; i < drawn.count; i++)
         smote->neighbours[drawn.items[i]] = nearest + i * k;
     eh_free(drawn.items);
@@ -59,7 +60,7 @@ static void find_neighbours(Smote *smote) {
     const Synthesis *synthesis = smote->synthesis;
     Arena *arena = synthesis->arena;
     Treatment *treatment = synthesis->plan->treatment;
-    size_t wanted = (size_t)synthesis->plan->settings->neighbours;
+    size_t wanted = (size_t)synthesis->plan->options->neighbours;
     bool *is_drawn = EH_NEW(arena, bool, synthesis->table->rows);
     for (size_t i = 0; i < synthesis->additions->count; i++)
         is_drawn[synthesis->additions->parents[i]] = true;
@@ -76,8 +77,9 @@ static void find_neighbours(Smote *smote) {
                                         : eh_format(arena, "%zu rows, k = %zu", rows, rows - 1));
     }
     if (tiny.count)
-        eh_strings_format(arena, &treatment->notes, "Too few rows for %zu neighbours in %s.",
-                          wanted, eh_say_list(arena, tiny, 10));
+        eh_add_sentence(arena, &treatment->notes,
+                        eh_format(arena, "Too few rows for %zu neighbours in %s.", wanted,
+                                  eh_say_list(arena, tiny, 10)));
 }
 
 static Blend draw_blend(const Smote *smote, uint32_t i) {
@@ -158,6 +160,6 @@ void eh_smote(Synthesis *synthesis) {
                    EH_NEW(arena, uint32_t, synthesis->plan->treatment->cell_count)};
     find_neighbours(&smote);
     draw_blends(&smote);
-    eh_parallel_for(synthesis->plan->settings->machine, synthesis->additions->count, ROWS_PER_TASK,
-                    blend_rows, &smote);
+    eh_parallel_for(synthesis->plan->census->design->reading->machine, synthesis->additions->count,
+                    ROWS_PER_TASK, blend_rows, &smote);
 }

@@ -3,9 +3,9 @@
 
 #include "base/random.h"
 #include "neighbours/neighbours.h"
+#include "rebalance/rebalance.h"
 #include "rows/table/one_hot.h"
 #include "rows/table/ties.h"
-#include "rebalance/rebalance.h"
 
 /* A column whose new values are computed. */
 typedef struct Variation {
@@ -28,7 +28,7 @@ typedef struct Synthesis {
 
 /* Each added row has its own random numbers, apart from the sampler's. */
 static inline Random eh_row_random(const Synthesis *synthesis, size_t row, uint64_t purpose) {
-    return eh_random_stream((uint64_t)synthesis->plan->settings->seed, (purpose + 1) << 40 | row);
+    return eh_random_stream((uint64_t)synthesis->plan->options->seed, (purpose + 1) << 40 | row);
 }
 
 static inline uint32_t eh_cell_of_row(const Synthesis *synthesis, uint32_t row) {

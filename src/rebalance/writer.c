@@ -229,7 +229,7 @@ static const char **print_weights(Arena *arena, const Plan *plan, char delimiter
         char number[EH_NUMBER_SIZE],
             *point = strchr(eh_print_shortest(number, eh_row_weight(plan, cell)), '.');
         if (point)
-            *point = eh_number_style(plan->settings).point;
+            *point = eh_number_style(plan->census->design->reading).point;
         weights[cell] = eh_format(arena, strchr(number, delimiter) ? "\"%s\"" : "%s", number);
     }
     return weights;
@@ -244,14 +244,14 @@ static void run_pass(Output *output, Dataset *dataset, void (*consume)(void *, B
                                 output->sampler || output->weights ? census->design->count : 0,
                                 .ordered = true, .context = output, .start = start,
                                 .consume = consume, .finish = finish});
-    if (!output->plan->settings->count && (double)rows != census->rows_read)
+    if (!output->plan->census->design->options->count && (double)rows != census->rows_read)
         eh_fail_changed();
     output->rows = NULL;
 }
 
-const CsvLayout *eh_output_layout(Arena *arena, const Dataset *dataset) {
+const CsvLayout *eh_output_layout(Arena *arena, const Dataset *dataset, const char *output) {
     const CsvLayout *own = dataset->layout;
-    if (own->dialect.delimiter == '\t' || !eh_names_tabs(dataset->settings->output))
+    if (own->dialect.delimiter == '\t' || !eh_names_tabs(output))
         return own;
 
     CsvLayout *tabs = EH_NEW(arena, CsvLayout, 1);
@@ -266,16 +266,16 @@ const CsvLayout *eh_output_layout(Arena *arena, const Dataset *dataset) {
 }
 
 void eh_write_rows(Arena *arena, const Plan *plan, const Additions *additions, Dataset *dataset,
-                   const File *file) {
-    int method = plan->settings->method;
+                   const CsvLayout *layout, const File *file) {
+    int method = plan->options->method;
     Output output = {plan,
                      additions,
                      dataset,
-                     eh_output_layout(arena, dataset),
+                     layout,
                      file,
                      .change_of = EH_NEW(arena, const Change *, dataset->names.count),
-                     .point = eh_number_style(plan->settings).point,
-                     .has_column = method == REWEIGH || !plan->settings->no_provenance};
+                     .point = eh_number_style(plan->census->design->reading).point,
+                     .has_column = method == REWEIGH || !plan->options->no_provenance};
     for (size_t c = 0; additions && c < additions->change_count; c++)
         output.change_of[additions->changes[c].feature->profile->column] = &additions->changes[c];
     output.weights =

@@ -1,7 +1,7 @@
 #include "render/json_writer.h"
 
 #include "base/unicode.h"
-#include "render/render.h"
+#include "render/remarks.h"
 
 static void start_line(JsonWriter *writer, const char *key) {
     eh_text_add(writer->out, !writer->depth ? "" : writer->is_first ? "\n" : ",\n");
@@ -51,7 +51,7 @@ void eh_json_write_members(JsonWriter *writer) {
 json_t *eh_json_start_report(JsonWriter *writer) {
     json_t *piece = eh_json_piece(writer);
     eh_json_put(piece, "schema", json_integer(EH_SCHEMA));
-    eh_json_put_text(piece, "version", EH_VERSION);
+    eh_json_put_text(piece, "version", writer->version);
     return piece;
 }
 
@@ -75,6 +75,74 @@ void eh_json_put_measures(json_t *owner, MeasureSet set, const Value *values) {
     for (size_t i = 0; values && i < set.count; i++)
         if (eh_is_present(values[i]))
             eh_json_put_value(measures, set.items[i]->id, values[i]);
+}
+
+Voice eh_json_voice(const JsonWriter *writer) {
+    return (Voice){.arena = writer->piece_arena, .in_keywords = writer->in_keywords};
+}
+
+void eh_json_put_remark(json_t *parent, const char *key, const Remark *remark) {
+    json_t *object = eh_json_put(parent, key, json_object());
+    eh_json_put_text(object, "kind", remark->kind);
+    if (remark->columns.count)
+        eh_json_put_strings(object, "columns", remark->columns);
+    if (remark->values.count)
+        eh_json_put_strings(object, "values", remark->values);
+
+    for (size_t i = 0; i < EH_MOST_FACTS && remark->facts[i].name; i++) {
+        const Fact *fact = &remark->facts[i];
+        const char *part = fact->type == FACT_NUMBER ? "numbers" : "texts";
+        json_t *facts = json_object_get(object, part);
+        if (!facts)
+            facts = eh_json_put(object, part, json_object());
+
+        if (fact->type == FACT_NUMBER)
+            eh_json_put(facts, fact->name, eh_json_count(fact->number));
+        else if (fact->type == FACT_LIST)
+            eh_json_put_strings(facts, fact->name, fact->list);
+        else
+            eh_json_put_text(facts, fact->name, fact->text);
+    }
+
+    json_t *parts = remark->parts.count ? eh_json_put(object, "parts", json_array()) : NULL;
+    for (size_t i = 0; i < remark->parts.count; i++)
+        eh_json_put_remark(parts, NULL, &remark->parts.items[i]);
+}
+
+void eh_json_put_remarks(const JsonWriter *writer, json_t *owner, const char *said_key,
+                         const char *data_key, Remarks remarks) {
+    eh_json_put_strings(owner, said_key, eh_say_remarks(eh_json_voice(writer), remarks));
+    json_t *data = eh_json_put(owner, data_key, json_array());
+    for (size_t i = 0; i < remarks.count; i++)
+        eh_json_put_remark(data, NULL, &remarks.items[i]);
+}
+
+void eh_json_put_notes(const JsonWriter *writer, json_t *owner, Remarks notes) {
+    eh_json_put_remarks(writer, owner, "notes", "remarks", notes);
+}
+
+void eh_json_put_command(const JsonWriter *writer, json_t *owner, const Command *command) {
+    if (!command)
+        return;
+    Arena *arena = writer->piece_arena;
+    eh_json_put_text(owner, "command", eh_say_command((Voice){.arena = arena}, command, false));
+    if (command->text)
+        return;
+
+    json_t *call = eh_json_put(owner, "call", json_object());
+    eh_json_put_text(call, "name", command->name);
+    json_t *files = eh_json_put(call, "files", json_array());
+    for (size_t i = 0; i < command->files.count; i++)
+        eh_json_put_text(files, NULL, eh_as_text(arena, command->files.items[i]));
+
+    json_t *options = eh_json_put(call, "options", json_object());
+    for (size_t i = 0; i < command->options.count; i++) {
+        const GivenOption *option = &command->options.items[i];
+        if (option->form == FORM_SWITCH)
+            eh_json_put(options, option->name, json_true());
+        else
+            eh_json_put_strings(options, option->name, option->values);
+    }
 }
 
 void eh_finish_json(Arena *arena, Text *out) {

@@ -2,11 +2,14 @@
 #pragma once
 
 #include "base/json.h"
+#include "render/voice.h"
 #include "report/report.h"
 
 typedef struct JsonWriter {
     Arena *arena;
     Text *out;
+    bool in_keywords;    /* see Voice */
+    const char *version; /* of the report */
     int depth;
     bool is_first; /* in the open object or array */
     Arena *piece_arena;
@@ -25,4 +28,21 @@ json_t *eh_json_start_report(JsonWriter *writer); /* a piece that has the schema
 void eh_json_put_estimate(json_t *object, Value value);
 void eh_json_put_value(json_t *parent, const char *key, Value value);
 void eh_json_put_measures(json_t *owner, MeasureSet set, const Value *values);
-void eh_json_write_audit(JsonWriter *writer, const char *key, const Audit *audit);
+/* The voice for sentences in the current piece. */
+Voice eh_json_voice(const JsonWriter *writer);
+
+/* Adds the remark as data to an object, or to an array if `key` is NULL. */
+void eh_json_put_remark(json_t *parent, const char *key, const Remark *remark);
+
+/* Adds remarks twice: as sentences under one key, and as data under another. */
+void eh_json_put_remarks(const JsonWriter *writer, json_t *owner, const char *said_key,
+                         const char *data_key, Remarks remarks);
+
+/* The same under "notes" and "remarks". */
+void eh_json_put_notes(const JsonWriter *writer, json_t *owner, Remarks notes);
+
+/* Adds "command", the line for a shell, and "call", its parts. Adds nothing for NULL. */
+void eh_json_put_command(const JsonWriter *writer, json_t *owner, const Command *command);
+
+/* Escapes what a terminal could act on and JSON leaves raw, and ends the line. */
+void eh_finish_json(Arena *arena, Text *out);

@@ -1,18 +1,21 @@
 #include "render/page.h"
 
 #include "base/words.h"
+#include "render/remarks.h"
+
+enum { FEW_ROWS = 24, MANY_ROWS = 100 };
 
 void eh_page_say(Page *page, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    const char *text = eh_format_list(page->arena, format, arguments);
+    const char *text = eh_format_list(page->arena, eh_spell(page->voice, format), arguments);
     va_end(arguments);
     page->pen->paragraph(page, text);
 }
 
 void eh_page_explain(Page *page, const char *text) {
     if (page->pen->explanation)
-        page->pen->explanation(page, text);
+        page->pen->explanation(page, eh_spell(page->voice, text));
 }
 
 void eh_page_fold(Page *page, const char *title) {
@@ -27,12 +30,23 @@ void eh_page_section(Page *page, const char *heading, Strings items) {
     page->pen->list(page, items);
 }
 
+void eh_page_notes(Page *page, Remarks notes) {
+    eh_page_section(page, "Notes", eh_say_remarks(page->voice, notes));
+}
+
+void eh_page_command(Page *page, const Command *command) {
+    bool is_handed_on = page->pen != &EH_TEXT_PEN;
+    page->pen->code(page, eh_say_command(page->voice, command, is_handed_on));
+}
+
+size_t eh_most_rows(const Page *page) {
+    return eh_is_roomy(page) ? MANY_ROWS : FEW_ROWS;
+}
+
 const char *eh_say_inputs(Arena *arena, Strings inputs) {
     Strings names = {0};
-    for (size_t i = 0; i < inputs.count; i++) {
-        const char *slash = strrchr(inputs.items[i], '/');
-        eh_strings_add(arena, &names, slash && slash[1] ? slash + 1 : inputs.items[i]);
-    }
+    for (size_t i = 0; i < inputs.count; i++)
+        eh_strings_add(arena, &names, eh_last_name(arena, inputs.items[i]));
     return eh_say_list(arena, names, 2);
 }
 

@@ -2,7 +2,8 @@
  * or HTML. Layouts pass users' text as it is, and every pen escapes it. */
 #pragma once
 
-#include "report/report.h"
+#include "render/voice.h"
+#include "report/audit.h"
 
 /* A bar from 0, or with an interval a point, on an axis from 0 to `most`. NaN leaves a part out. */
 typedef struct Plot {
@@ -75,27 +76,13 @@ typedef struct Pen {
 
 struct Page {
     Arena *arena;
+    Voice voice;
     Text *out;
     const Pen *pen;
     eh_style style;
 };
 
 extern const Pen EH_TEXT_PEN, EH_MARKDOWN_PEN, EH_HTML_PEN;
-
-void eh_lay_out_audit(Page *page, const eh_report *report);
-void eh_lay_out_scan(Page *page, const eh_report *report);
-void eh_lay_out_comparison(Page *page, const eh_report *report);
-void eh_lay_out_treatment(Page *page, const eh_report *report);
-void eh_lay_out_explanation(Page *page, const eh_report *report);
-
-/* Parts of the audit's layout. */
-void eh_lay_out_findings(Page *page, const Audit *audit);
-void eh_lay_out_strata(Page *page, const Audit *audit, const Facet *facet, Decider decider);
-void eh_lay_out_topic(Page *page, const Audit *audit, Topic topic);
-void eh_lay_out_cross_map(Page *page, const Audit *audit, const Facet *facet, const char *measure);
-void eh_lay_out_confusion(Page *page, const Audit *audit, const Facet *facet, const bool *shown);
-const char *eh_say_verdict(Arena *arena, const Audit *audit);
-const char *eh_say_inputs(Arena *arena, Strings inputs);
 
 /* Helpers for layouts. */
 static inline bool eh_is_roomy(const Page *page) {
@@ -106,6 +93,15 @@ void eh_page_fold(Page *page, const char *title);
 void eh_page_explain(Page *page, const char *text);
 /* A heading and a list, if there are any items. */
 void eh_page_section(Page *page, const char *heading, Strings items);
+
+/* The notes under their heading, if there are any. */
+void eh_page_notes(Page *page, Remarks notes);
+/* A command to paste. */
+void eh_page_command(Page *page, const Command *command);
+/* How many rows a long table may have. */
+size_t eh_most_rows(const Page *page);
+/* The names of a report's inputs, without their folders. */
+const char *eh_say_inputs(Arena *arena, Strings inputs);
 
 void eh_grid_column(Grid *grid, const char *title, Alignment alignment, bool is_minor);
 void eh_grid_text(Grid *grid, const char *text);

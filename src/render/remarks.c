@@ -104,10 +104,11 @@ static const char *in_form(Blank blank, const char *form) {
 }
 
 /* The fact "count", if there is one, says how many parts there were before the list was cut. */
-static const char *say_parts(Arena *arena, const Remark *remark) {
+static const char *say_parts(Voice voice, const Remark *remark) {
+    Arena *arena = voice.arena;
     Remarks shown = {.items = remark->parts.items,
                      .count = EH_MIN(remark->parts.count, (size_t)MOST_LISTED)};
-    Strings parts = eh_say_remarks(arena, shown);
+    Strings parts = eh_say_remarks(voice, shown);
     const Fact *count = eh_fact(remark, "count");
     double unlisted = (count ? count->number : (double)remark->parts.count) - (double)shown.count;
     if (unlisted > 0)
@@ -115,12 +116,13 @@ static const char *say_parts(Arena *arena, const Remark *remark) {
     return eh_say_list(arena, parts, parts.count);
 }
 
-static const char *fill(Arena *arena, const Remark *remark, const char *name, const char *form) {
+static const char *fill(Voice voice, const Remark *remark, const char *name, const char *form) {
+    Arena *arena = voice.arena;
     const Fact *fact = eh_fact(remark, name);
     if (fact)
         return in_form((Blank){.arena = arena, .remark = remark, .fact = fact}, form);
     if (eh_same(name, "parts"))
-        return say_parts(arena, remark);
+        return say_parts(voice, remark);
 
     const char *place;
     if (eh_same(name, "group"))
@@ -133,8 +135,10 @@ static const char *fill(Arena *arena, const Remark *remark, const char *name, co
     return *form ? eh_say_value(arena, place) : place;
 }
 
-const char *eh_fill_blanks(Arena *arena, const char *text, const Remark *remark) {
+const char *eh_fill_blanks(Voice voice, const char *text, const Remark *remark) {
+    Arena *arena = voice.arena;
     Text out = {.arena = arena};
+    text = eh_spell(voice, text);
     for (const char *blank; (blank = strchr(text, '{'));) {
         eh_text_bytes(&out, text, (size_t)(blank - text));
 
@@ -142,7 +146,7 @@ const char *eh_fill_blanks(Arena *arena, const char *text, const Remark *remark)
         const char *name_end = name + strcspn(name, ":}");
         const char *form = *name_end == ':' ? name_end + 1 : name_end;
         const char *end = form + strcspn(form, "}");
-        eh_text_add(&out, fill(arena, remark, eh_copy_bytes(arena, name, (size_t)(name_end - name)),
+        eh_text_add(&out, fill(voice, remark, eh_copy_bytes(arena, name, (size_t)(name_end - name)),
                                eh_copy_bytes(arena, form, (size_t)(end - form))));
         text = end + 1;
     }
@@ -150,17 +154,29 @@ const char *eh_fill_blanks(Arena *arena, const char *text, const Remark *remark)
     return eh_text_string(&out);
 }
 
-const char *eh_say_remark(Arena *arena, const Remark *remark) {
+const Phrase *eh_phrase(const char *kind) {
+    static const Phrase *const AREAS[] = {EH_INPUT_PHRASES, EH_AUDIT_PHRASES, EH_SCAN_PHRASES,
+                                          EH_COMPARE_PHRASES, EH_REBALANCE_PHRASES};
+    for (size_t i = 0; i < EH_LENGTH(AREAS); i++)
+        for (const Phrase *phrase = AREAS[i]; phrase->kind; phrase++)
+            if (eh_same(phrase->kind, kind))
+                return phrase;
+    return NULL;
+}
+
+const char *eh_say_remark(Voice voice, const Remark *remark) {
+    Arena *arena = voice.arena;
     const Phrase *phrase = eh_phrase(remark->kind);
     if (!phrase)
         return eh_format(arena, "A remark of kind %s, which a later Evenhand can explain.",
                          eh_say_value(arena, remark->kind));
-    return eh_fill_blanks(arena, phrase->text, remark);
+    return eh_fill_blanks(voice, phrase->text, remark);
 }
 
-Strings eh_say_remarks(Arena *arena, Remarks remarks) {
+Strings eh_say_remarks(Voice voice, Remarks remarks) {
+    Arena *arena = voice.arena;
     Strings sentences = {0};
     for (size_t i = 0; i < remarks.count; i++)
-        eh_strings_add(arena, &sentences, eh_say_remark(arena, &remarks.items[i]));
+        eh_strings_add(arena, &sentences, eh_say_remark(voice, &remarks.items[i]));
     return sentences;
 }

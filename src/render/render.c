@@ -1,54 +1,61 @@
 #include "render/render.h"
 
-#include "base/file.h"
-#include "render/page.h"
+#include "render/forms.h"
 
-Format eh_choose_format(Arena *arena, const char *name, const char *path) {
-    static const struct {
-        const char *extension;
-        Format format;
-    } EXTENSIONS[] = {{"json", JSON},         {"html", HTML}, {"htm", HTML}, {"md", MARKDOWN},
-                      {"markdown", MARKDOWN}, {"csv", CSV},   {"txt", TEXT}, {"text", TEXT},
-                      {"log", TEXT},          {"out", TEXT}};
-    if (name)
-        return (Format)eh_choose(arena, "format", EH_FORMAT_NAMES, name);
-    for (size_t i = 0; path && i < EH_LENGTH(EXTENSIONS); i++)
-        if (eh_has_extension(path, EXTENSIONS[i].extension))
-            return EXTENSIONS[i].format;
+static const struct {
+    LayOut *lay_out;
+    WriteJson *write_json;
+    WriteCsv *write_csv;
+} FORMS[] = {
+    [AUDIT_REPORT] = {eh_lay_out_audit, eh_json_write_audit, eh_csv_write_audit},
+    [SCAN_REPORT] = {eh_lay_out_scan, eh_json_write_scan, eh_csv_write_scan},
+    [COMPARE_REPORT] = {eh_lay_out_comparison, eh_json_write_comparison, eh_csv_write_comparison},
+    [REBALANCE_REPORT] = {eh_lay_out_treatment, eh_json_write_treatment, eh_csv_write_treatment},
+    [EXPLAIN_REPORT] = {eh_lay_out_explanation, eh_json_write_explanation, NULL},
+};
 
-    const char *dot = path ? strrchr(eh_file_name(path), '.') : NULL;
-    if (dot && eh_lower(dot[1]) >= 'a' && eh_lower(dot[1]) <= 'z')
-        eh_fail(EH_ERROR_USAGE,
-                "a report cannot be saved as %s; use .html, which a browser can print, or "
-                ".json, .md, .csv or .txt, or name the format with --format",
-                dot);
-    return TEXT;
+static void render_json(Voice voice, Text *out, const eh_report *report) {
+    JsonWriter writer = {.arena = voice.arena,
+                         .out = out,
+                         .in_keywords = voice.in_keywords,
+                         .version = report->version ? report->version : EH_VERSION};
+    eh_json_open(&writer, NULL, "{");
+    FORMS[report->kind].write_json(&writer, report);
+    eh_json_close(&writer, "}");
+    eh_finish_json(voice.arena, out);
+}
+
+static void render_csv(Voice voice, Text *out, const eh_report *report, eh_style style) {
+    WriteCsv *write = FORMS[report->kind].write_csv;
+    if (report->kind == AUDIT_REPORT && style.findings_only)
+        write = eh_csv_write_findings;
+    if (!write)
+        eh_fail(EH_ERROR_USAGE, "explanations come as text, markdown, html or json");
+    write(&(Sheet){.arena = voice.arena, .voice = voice, .out = out}, report);
+}
+
+static void render_page(Voice voice, Text *out, const eh_report *report, const Pen *pen,
+                        eh_style style) {
+    Page page = {.arena = voice.arena, .voice = voice, .out = out, .pen = pen, .style = style};
+    FORMS[report->kind].lay_out(&page, report);
+    if (pen->end)
+        pen->end(&page);
 }
 
 void eh_render(Arena *arena, Text *out, const eh_report *report, Format format, eh_style style) {
-    static void (*const LAYOUTS[])(Page *,
-                                   const eh_report *) = {[AUDIT_REPORT] = eh_lay_out_audit,
-                                                         [SCAN_REPORT] = eh_lay_out_scan,
-                                                         [COMPARE_REPORT] = eh_lay_out_comparison,
-                                                         [REBALANCE_REPORT] = eh_lay_out_treatment,
-                                                         [EXPLAIN_REPORT] = eh_lay_out_explanation};
     if (report->audit && !report->audit->census)
         eh_fail(EH_ERROR_USAGE,
                 "a saved report can only be compared; audit its data again to show it");
+
+    Voice voice = {.arena = arena, .in_keywords = style.keywords};
     if (format == JSON)
-        eh_render_json(arena, out, report);
+        render_json(voice, out, report);
     else if (format == CSV)
-        eh_render_csv(arena, out, report, style.findings_only);
-    else if (format == CLARIFY_JSON)
-        eh_render_clarify(arena, out, report);
-    else {
-        Page page = {arena, out,
-                     format == HTML       ? &EH_HTML_PEN
-                     : format == MARKDOWN ? &EH_MARKDOWN_PEN
-                                          : &EH_TEXT_PEN,
-                     style};
-        LAYOUTS[report->kind](&page, report);
-        if (page.pen->end)
-            page.pen->end(&page);
-    }
+        render_csv(voice, out, report, style);
+    else if (format == HTML)
+        render_page(voice, out, report, &EH_HTML_PEN, style);
+    else if (format == MARKDOWN)
+        render_page(voice, out, report, &EH_MARKDOWN_PEN, style);
+    else
+        render_page(voice, out, report, &EH_TEXT_PEN, style);
 }

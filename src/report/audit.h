@@ -2,8 +2,10 @@
 #pragma once
 
 #include "base/remark.h"
-#include "measure/measure.h"
 #include "cube/census.h"
+#include "measure/measure.h"
+#include "report/clarify.h"
+#include "report/command.h"
 
 #define EH_NO_CLASS SIZE_MAX
 
@@ -96,6 +98,7 @@ typedef struct Rule {
 } Rule;
 
 typedef struct Policy {
+    const char *name; /* for errors */
     bool is_default;
     Strings context_keys, context_values;
     Rule *rules;
@@ -142,8 +145,8 @@ struct Finding {
     double rows;      /* the original rows that the group's value rests on */
     bool is_favoured; /* the group is the better off, so it is the others who are harmed */
     Explained explained;
-    Value within_strata; /* the ratio that explains it */
-    bool calls_for_rebalancing;
+    Value within_strata;    /* the ratio that explains it */
+    const Command *command; /* to rebalance the data, if that could help */
     const Remark *doubt;
 
     Finding *folded; /* findings that only repeat this one */
@@ -151,9 +154,9 @@ struct Finding {
 };
 
 typedef struct Audit {
-    const Settings *settings; /* NULL in a loaded report, as is `census` */
-    const Census *census;
-    struct Assessment *assessment; /* until it is judged */
+    const Census *census;          /* NULL in a loaded report */
+    GivenOptions options;          /* those that shaped it */
+    const ClarifyRequest *clarify; /* if it follows a Clarify config */
     Strings inputs;
     Strings paths;      /* of the inputs that are files */
     unsigned has;       /* the Need values that are met */

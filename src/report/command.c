@@ -1,31 +1,22 @@
-/* Commands that a report suggests, ready to paste. */
-#include "policy/policy.h"
+#include "report/command.h"
 
-#include "base/words.h"
+#include "base/remark.h"
 
-enum { MOST_PATHS = 8 };
+enum { MOST_FILES = 8 };
 
-void eh_command_add(Text *command, const char *option, const char *value) {
-    eh_text_format(command, " --%s", option);
-    if (value)
-        eh_text_format(command, "%s%s", *value == '-' ? "=" : " ",
-                       eh_shell_word(command->arena, value));
+Command *eh_command(Arena *arena, const char *name, Strings files, GivenOptions reading) {
+    Command *command = EH_NEW(arena, Command, 1);
+    command->name = eh_copy(arena, name);
+    if (files.count <= MOST_FILES)
+        command->files = eh_copy_strings(arena, files);
+    for (size_t i = 0; i < reading.count; i++)
+        eh_give_again(arena, &command->options, &reading.items[i]);
+    return command;
 }
 
-Text eh_command_for(Arena *arena, const char *name, const Settings *settings, Strings paths) {
-    Text command = {.arena = arena};
-    eh_text_format(&command, "evenhand %s", name);
-    if (!paths.count || paths.count > MOST_PATHS)
-        eh_text_add(&command, " FILE");
-    for (size_t i = 0; paths.count <= MOST_PATHS && i < paths.count; i++) {
-        const char *path = paths.items[i];
-        eh_text_format(&command, " %s%s", path[0] == '-' && path[1] ? "./" : "",
-                       eh_shell_word(arena, path));
-    }
-    for (const Given *given = settings->given;
-         given && given < settings->given + settings->given_count; given++)
-        for (size_t i = 0; given->reads_input && i < given->values.count; i++)
-            eh_command_add(&command, given->info->name,
-                           given->info->argument ? given->values.items[i] : NULL);
-    return command;
+void eh_command_add(Arena *arena, Command *command, const char *option, const char *value) {
+    if (value)
+        eh_give_option(arena, &command->options, option, FORM_LIST, value);
+    else
+        eh_give_option(arena, &command->options, option, FORM_SWITCH, "true");
 }

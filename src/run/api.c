@@ -1,6 +1,7 @@
 /* The public functions: each catches failure, and hands over or frees one arena. */
 #include "run/run.h"
 
+#include "clarify/output.h"
 #include "input/folder.h"
 #include "options/options.h"
 #include "render/render.h"
@@ -139,8 +140,11 @@ static void render(void *context) {
     Call *call = context;
     Arena *arena = call->job.arena = eh_arena(NULL);
     const File *draft = call->path ? eh_open_draft(arena, call->path, call->report->paths) : NULL;
-    eh_render(arena, &call->text, call->report,
-              eh_choose_format(arena, call->style.format, call->path), call->style);
+    Format format = eh_choose_format(arena, call->style.format, call->path);
+    if (format == CLARIFY_JSON)
+        eh_write_clarify(arena, &call->text, call->report);
+    else
+        eh_render(arena, &call->text, call->report, format, call->style);
     if (draft) {
         eh_write_file(draft, call->text.data, call->text.size);
         eh_publish(arena, draft);

@@ -2,8 +2,8 @@
  * columns hold, so this takes a look at the data. */
 #include "run/run.h"
 
-#include "rows/profile/names.h"
 #include "clarify/config.h"
+#include "rows/profile/names.h"
 
 static const double CONTINUOUS_SHARE = 0.05; /* of distinct values, from which integers are so */
 static const char DEFAULT_THRESHOLD[] = "0.5";
@@ -251,17 +251,17 @@ static void translate_reading(const Translation *t) {
     static const char *const MISSING[] = {
         "NA",   "N/A",  "n/a",  "#N/A",     "#NA",    "<NA>",    "NaN",     "nan",     "-NaN",
         "-nan", "NULL", "null", "#N/A N/A", "1.#IND", "-1.#IND", "1.#QNAN", "-1.#QNAN"};
-    bool has_missing = t->settings->missing.count;
+    bool has_missing = t->settings->reading.missing.count;
     for (size_t i = 0; !has_missing && i < EH_LENGTH(MISSING); i++)
         set(t, "missing", MISSING[i]);
-    if (!t->settings->exact_values)
+    if (!t->settings->reading.exact_values)
         set(t, "exact-values", "true");
 
     Strings headers = eh_clarify_list(t->config, t->config->root, "headers");
     for (size_t i = 0; i < headers.count; i++)
         eh_clarify_require(t->config, !strchr(headers.items[i], ','), "headers",
                            "names without commas; if the file has a header, remove the key");
-    if (headers.count && !t->settings->columns)
+    if (headers.count && !t->settings->reading.columns)
         set(t, "columns", eh_join(t->arena, headers, ","));
 }
 
@@ -277,7 +277,7 @@ static bool is_placeholder(const char *name) {
 static void name_placeholders(const Translation *t, const char *label) {
     Dataset *dataset = t->dataset;
     bool lacks_label = is_placeholder(label) && eh_dataset_find(dataset, label) == EH_NONE;
-    if (!dataset->layout || t->settings->columns || !(dataset->headerless || lacks_label))
+    if (!dataset->layout || t->settings->reading.columns || !(dataset->headerless || lacks_label))
         return;
 
     Strings names = {0};
@@ -285,7 +285,7 @@ static void name_placeholders(const Translation *t, const char *label) {
         eh_strings_format(t->arena, &names, "%s%zu", PLACEHOLDER, column);
     set(t, "columns", eh_join(t->arena, names, ","));
 
-    const Dataset *renamed = eh_dataset_of_names(t->arena, t->settings, names);
+    const Dataset *renamed = eh_dataset_of_names(t->arena, &t->settings->reading, names);
     dataset->names = renamed->names;
     dataset->index = renamed->index;
     dataset->headerless = false;
@@ -294,7 +294,8 @@ static void name_placeholders(const Translation *t, const char *label) {
 
 Dataset *eh_open_as_clarify(Arena *arena, Settings *settings, const eh_input *inputs,
                             size_t count) {
-    if (settings->facets.count || settings->label || settings->prediction || settings->strata.count)
+    if (settings->study.facets.count || settings->study.label || settings->study.prediction ||
+        settings->study.strata.count)
         eh_fail(EH_ERROR_USAGE, "a Clarify config names the facets, label, strata and prediction "
                                 "itself; leave those options out");
 
@@ -310,7 +311,7 @@ Dataset *eh_open_as_clarify(Arena *arena, Settings *settings, const eh_input *in
     Strings sought = {0};
     if (label_name)
         eh_strings_add(arena, &sought, label_name);
-    t.dataset = eh_dataset_open(arena, settings, inputs, count, sought, true);
+    t.dataset = eh_dataset_open(arena, &settings->reading, inputs, count, sought, true);
     t.profiles = EH_NEW(arena, const ColumnProfile *, t.dataset->names.count);
     name_placeholders(&t, label_name);
 

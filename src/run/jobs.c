@@ -1,13 +1,14 @@
 #include "run/run.h"
 
-#include "assess/analysis.h"
+#include "compare/compare.h"
 #include "input/stream.h"
-#include "render/render.h"
+#include "render/format.h"
+#include "scan/scan.h"
 
 enum { REPORT_HEAD = 256, LARGEST_REPORT = 1 << 30 };
 
 Strings eh_protected_paths(Arena *arena, const Settings *settings, Strings inputs) {
-    const char *others[] = {settings->population, settings->policy, settings->config,
+    const char *others[] = {settings->study.population, settings->policy, settings->config,
                             settings->clarify};
     Strings paths = {0};
     for (size_t i = 0; i < inputs.count + EH_LENGTH(others); i++)
@@ -17,12 +18,11 @@ Strings eh_protected_paths(Arena *arena, const Settings *settings, Strings input
     return paths;
 }
 
-eh_report *eh_report_of_audit(Arena *arena, const Audit *audit) {
+eh_report *eh_report_of_audit(Arena *arena, const Settings *settings, const Audit *audit) {
     eh_report *report = EH_NEW(arena, eh_report, 1);
-    *report = (eh_report){AUDIT_REPORT, .audit = audit,
-                          .paths = audit->settings
-                                       ? eh_protected_paths(arena, audit->settings, audit->paths)
-                                       : audit->paths};
+    *report = (eh_report){.kind = AUDIT_REPORT,
+                          .audit = audit,
+                          .paths = eh_protected_paths(arena, settings, audit->paths)};
     return report;
 }
 
@@ -30,42 +30,46 @@ eh_report *eh_report_of_audit(Arena *arena, const Audit *audit) {
  * before any work. */
 static Settings *report_settings(const Job *job, eh_job kind) {
     Settings *settings = eh_settings(job->arena, job->options, kind);
-    if (!eh_settings_has(settings, "format"))
+    if (!eh_given(settings->given, "format"))
         eh_choose_format(job->arena, NULL, settings->output);
     return settings;
 }
 
 static void require_facet(const Settings *settings) {
-    if (!settings->facets.count && !settings->clarify)
+    if (!settings->study.facets.count && !settings->clarify)
         eh_fail(EH_ERROR_USAGE,
                 "name a column whose groups to compare with --facet; evenhand scan suggests some");
 }
 
-static Audit *conclude(Arena *arena, Dataset *dataset, Tally *tally, const Population *population,
-                       Policy policy) {
-    Audit *audit =
-        eh_analyse(arena, eh_census(arena, tally, dataset->inputs[0].name), population, dataset);
-    eh_judge(arena, audit, policy);
-    return audit;
+static Audited conclude(Arena *arena, const Settings *settings, Dataset *dataset, Tally *tally,
+                        const Population *population, Policy policy) {
+    Census *census = eh_census(arena, tally, dataset->inputs[0].name);
+    const Assessment *assessment =
+        eh_assess(arena, census, population, dataset, settings->of_audit);
+    eh_judge(arena, assessment, policy);
+    eh_free(assessment->scratch);
+
+    assessment->audit->clarify = settings->clarify_request;
+    return (Audited){.audit = assessment->audit, .census = census};
 }
 
-Audit *eh_audit_dataset(Arena *arena, Dataset *dataset, Policy policy) {
-    Design *design = eh_design(arena, dataset);
+Audited eh_audit_dataset(Arena *arena, const Settings *settings, Dataset *dataset, Policy policy) {
+    Design *design = eh_design(arena, dataset, &settings->study);
     const Population *population = eh_read_population(arena, design);
     Tally *tally = eh_tally_new(arena, design);
     eh_tally_count(tally, dataset);
-    return conclude(arena, dataset, tally, population, policy);
+    return conclude(arena, settings, dataset, tally, population, policy);
 }
 
 Audit *eh_audit_inputs(Arena *arena, Settings *settings, const eh_input *inputs, size_t count) {
     require_facet(settings);
-    Policy policy = eh_read_policy(arena, settings);
-    Dataset *dataset =
-        settings->clarify
-            ? eh_open_as_clarify(arena, settings, inputs, count)
-            : eh_dataset_open(arena, settings, inputs, count, eh_sought_names(arena, settings),
-                              settings->flip_test || settings->clarify_flip_test);
-    Audit *audit = eh_audit_dataset(arena, dataset, policy);
+    Policy policy = eh_read_policy(arena, settings->policy);
+    Dataset *dataset = settings->clarify ? eh_open_as_clarify(arena, settings, inputs, count)
+                                         : eh_dataset_open(arena, &settings->reading, inputs, count,
+                                                           eh_sought_names(arena, &settings->study),
+                                                           settings->study.flip_test ||
+                                                               settings->study.clarify_flip_test);
+    Audit *audit = eh_audit_dataset(arena, settings, dataset, policy).audit;
     eh_free(dataset->spools);
     return audit;
 }
@@ -73,13 +77,13 @@ Audit *eh_audit_inputs(Arena *arena, Settings *settings, const eh_input *inputs,
 void eh_run_audit(Job *job) {
     Settings *settings = report_settings(job, EH_JOB_AUDIT);
     job->report = eh_report_of_audit(
-        job->arena, eh_audit_inputs(job->arena, settings, job->inputs, job->count));
+        job->arena, settings, eh_audit_inputs(job->arena, settings, job->inputs, job->count));
 }
 
 static Settings *tally_settings(const Job *job) {
     Settings *settings = report_settings(job, EH_JOB_AUDIT);
     require_facet(settings);
-    if (settings->flip_test || settings->clarify_flip_test || settings->clarify)
+    if (settings->study.flip_test || settings->study.clarify_flip_test || settings->clarify)
         eh_fail(
             EH_ERROR_USAGE,
             "the flip test and Clarify configs need all rows in one place; audit a sample instead");
@@ -88,9 +92,9 @@ static Settings *tally_settings(const Job *job) {
 
 void eh_run_tally(Job *job) {
     Settings *settings = tally_settings(job);
-    Dataset *dataset = eh_dataset_open(job->arena, settings, job->inputs, job->count,
-                                       eh_sought_names(job->arena, settings), false);
-    Tally *tally = eh_tally_new(job->arena, eh_design(job->arena, dataset));
+    Dataset *dataset = eh_dataset_open(job->arena, &settings->reading, job->inputs, job->count,
+                                       eh_sought_names(job->arena, &settings->study), false);
+    Tally *tally = eh_tally_new(job->arena, eh_design(job->arena, dataset, &settings->study));
     eh_tally_count(tally, dataset);
     eh_tally_save(job->bytes, tally, dataset->names);
 }
@@ -101,23 +105,26 @@ void eh_run_tallies(Job *job) {
     if (!job->count)
         eh_fail(EH_ERROR_INPUT, "the data has no rows");
     Dataset *dataset = eh_dataset_of_names(
-        arena, settings,
+        arena, &settings->reading,
         eh_tally_column_names(arena, (Span){job->inputs->bytes, job->inputs->size}));
-    Design *design = eh_design(arena, dataset);
+    Design *design = eh_design(arena, dataset, &settings->study);
     const Population *population = eh_read_population(arena, design);
     Tally *tally = eh_tally_new(arena, design);
     for (size_t i = 0; i < job->count; i++)
         eh_tally_merge(tally, (Span){job->inputs[i].bytes, job->inputs[i].size});
-    job->report = eh_report_of_audit(
-        arena, conclude(arena, dataset, tally, population, eh_read_policy(arena, settings)));
+    job->report = eh_report_of_audit(arena, settings,
+                                     conclude(arena, settings, dataset, tally, population,
+                                              eh_read_policy(arena, settings->policy))
+                                         .audit);
 }
 
 void eh_run_scan(Job *job) {
     Settings *settings = report_settings(job, EH_JOB_SCAN);
-    Dataset *dataset = eh_dataset_open(job->arena, settings, job->inputs, job->count,
-                                       eh_sought_names(job->arena, settings), true);
-    *job->report = (eh_report){SCAN_REPORT, .scan = eh_screen(job->arena, dataset),
-                               .paths = eh_protected_paths(job->arena, settings, dataset->paths)};
+    Dataset *dataset = eh_dataset_open(job->arena, &settings->reading, job->inputs, job->count,
+                                       eh_sought_names(job->arena, &settings->study), true);
+    *job->report =
+        (eh_report){SCAN_REPORT, .scan = eh_screen(job->arena, dataset, &settings->study),
+                    .paths = eh_protected_paths(job->arena, settings, dataset->paths)};
     eh_free(dataset->spools);
 }
 
@@ -147,11 +154,13 @@ static Audit *audit_or_load(Arena *arena, Settings *settings, eh_input input) {
             eh_strings_add(arena, &audit->paths, eh_copy(arena, input.name));
     } else {
         require_facet(settings);
-        Strings sought = eh_sought_names(arena, settings);
-        audit = eh_audit_dataset(arena,
-                                 spool ? eh_dataset_of_file(arena, settings, spool, &input, sought)
-                                       : eh_dataset_open(arena, settings, &input, 1, sought, true),
-                                 eh_read_policy(arena, settings));
+        Strings sought = eh_sought_names(arena, &settings->study);
+        audit = eh_audit_dataset(
+                    arena, settings,
+                    spool ? eh_dataset_of_file(arena, &settings->reading, spool, &input, sought)
+                          : eh_dataset_open(arena, &settings->reading, &input, 1, sought, true),
+                    eh_read_policy(arena, settings->policy))
+                    .audit;
     }
     eh_free(scratch);
     return audit;
@@ -162,10 +171,11 @@ void eh_run_compare(Job *job) {
     Settings *settings = report_settings(job, EH_JOB_COMPARE);
     const Audit *before = audit_or_load(arena, settings, *job->inputs);
     const Audit *after = audit_or_load(arena, settings, *job->other);
-    *job->report = (eh_report){
-        COMPARE_REPORT, .paths = eh_protected_paths(arena, settings, before->paths),
-        .before = eh_report_of_audit(arena, before), .after = eh_report_of_audit(arena, after),
-        .comparison = eh_compare_audits(arena, before, after)};
+    *job->report =
+        (eh_report){COMPARE_REPORT, .paths = eh_protected_paths(arena, settings, before->paths),
+                    .before = eh_report_of_audit(arena, settings, before),
+                    .after = eh_report_of_audit(arena, settings, after),
+                    .comparison = eh_compare_audits(arena, before, after)};
     for (size_t i = 0; i < after->paths.count; i++)
         eh_strings_add(arena, &job->report->paths, after->paths.items[i]);
 }

@@ -1,7 +1,9 @@
 /* One function per job, joining the other folders. */
 #pragma once
 
+#include "options/settings.h"
 #include "policy/policy.h"
+#include "report/report.h"
 
 /* The arguments of a public call. */
 typedef struct Job {
@@ -24,11 +26,17 @@ void eh_run_compare(Job *job);
 void eh_run_rebalance(Job *job);
 void eh_run_explain(Job *job);
 
+/* An audit, and the counts that it was made from. */
+typedef struct Audited {
+    Audit *audit;
+    const Census *census;
+} Audited;
+
 /* Counts and audits an open dataset. */
-Audit *eh_audit_dataset(Arena *arena, Dataset *dataset, Policy policy);
+Audited eh_audit_dataset(Arena *arena, const Settings *settings, Dataset *dataset, Policy policy);
 /* Opens the inputs and audits them. */
 Audit *eh_audit_inputs(Arena *arena, Settings *settings, const eh_input *inputs, size_t count);
-eh_report *eh_report_of_audit(Arena *arena, const Audit *audit);
+eh_report *eh_report_of_audit(Arena *arena, const Settings *settings, const Audit *audit);
 /* Adds the files that the settings name to the paths that output must not overwrite. */
 Strings eh_protected_paths(Arena *arena, const Settings *settings, Strings inputs);
 

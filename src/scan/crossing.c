@@ -1,7 +1,7 @@
 #include "scan/crossing.h"
 
-#include "study/cut.h"
 #include "cube/census.h"
+#include "study/cut.h"
 
 enum { FEW_NUMBERS = 20, MANY_NUMBERS = 1000, MOST_SPELLINGS = 1 << 16 };
 

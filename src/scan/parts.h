@@ -1,7 +1,7 @@
 /* The parts of a scan. */
 #pragma once
 
-#include "policy/policy.h"
+#include "scan/scan.h"
 
 /* A column whose groups are compared, with its levels. */
 typedef struct Sensitive {
@@ -19,11 +19,11 @@ size_t eh_spot_attribute(Arena *arena, ScannedColumn *column, bool in_census);
 
 /* Lists the scan's likely labels, given its sensitive columns. Returns the position of the
  * likeliest, or SIZE_MAX. */
-size_t eh_find_labels(Arena *arena, Scan *scan, Dataset *dataset);
+size_t eh_find_labels(Arena *arena, Scan *scan, Dataset *dataset, const char *given_name);
 
 /* Sets the scan's command and advice. `label` has its levels, or is NULL. */
-void eh_suggest_audit(Arena *arena, Scan *scan, const Dataset *dataset, const Sensitive *sensitive,
-                      size_t count, const ColumnProfile *label);
+void eh_suggest_audit(Arena *arena, Scan *scan, const Dataset *dataset, const StudyOptions *options,
+                      const Sensitive *sensitive, size_t count, const ColumnProfile *label);
 
 /* Why a column's values cannot be sorted into bins, or TESTED. */
 Untested eh_why_untestable(const ColumnProfile *column);

@@ -133,19 +133,20 @@ static void add_notes(const Screening *screening, const Dataset *dataset) {
     eh_note_commas(arena, &(Profile){.columns = screening->profiles, .count = scan->column_count},
                    &scan->notes);
     if (dataset->headerless)
-        eh_strings_add(arena, &scan->notes,
-                       "The first row looks like data, so the columns are numbered. Name them with "
-                       "--columns.");
+        eh_add_sentence(
+            arena, &scan->notes,
+            "The first row looks like data, so the columns are numbered. Name them with "
+            "--columns.");
     if (scan->column_count < dataset->names.count)
-        eh_strings_add(arena, &scan->notes,
-                       "This data was rebalanced. Its weights are applied, and the columns that "
-                       "rebalancing added are left out.");
+        eh_add_sentence(arena, &scan->notes,
+                        "This data was rebalanced. Its weights are applied, and the columns that "
+                        "rebalancing added are left out.");
 }
 
-Scan *eh_screen(Arena *arena, Dataset *dataset) {
+Scan *eh_screen(Arena *arena, Dataset *dataset, const StudyOptions *options) {
     Arena *scratch = eh_arena(arena);
     bool *is_facet = EH_NEW(scratch, bool, dataset->names.count);
-    Strings facets = dataset->settings->facets;
+    Strings facets = options->facets;
     for (size_t i = 0; i < facets.count; i++)
         is_facet[eh_dataset_column(dataset, "facet", facets.items[i])] = true;
 
@@ -167,8 +168,8 @@ Scan *eh_screen(Arena *arena, Dataset *dataset) {
 
     Sensitive sensitive[MOST_SENSITIVE];
     size_t count = choose_sensitive(&screening, sensitive);
-    size_t label = eh_find_labels(arena, scan, dataset);
-    eh_suggest_audit(arena, scan, dataset, sensitive, count,
+    size_t label = eh_find_labels(arena, scan, dataset, options->label);
+    eh_suggest_audit(arena, scan, dataset, options, sensitive, count,
                      label == SIZE_MAX ? NULL : in_full(&screening, label));
     if (count)
         eh_test_for_proxies(arena, scan, strips, sensitive, count);

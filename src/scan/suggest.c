@@ -2,8 +2,8 @@
 #include "scan/parts.h"
 
 #include "base/words.h"
-#include "rows/profile/names.h"
 #include "cube/favourable.h"
+#include "rows/profile/names.h"
 
 enum { MOST_SUGGESTED = 3, FEW_GROUPS = 12, FEW_CLASSES = 10, BANDS = 3 };
 
@@ -39,8 +39,7 @@ static int rate_as_label(ScannedColumn *column, bool is_last) {
     return by_name + (is_last ? COMES_LAST : 0) + (profile->kind == KIND_BINARY ? IS_BINARY : 0);
 }
 
-size_t eh_find_labels(Arena *arena, Scan *scan, Dataset *dataset) {
-    const char *given_name = dataset->settings->label;
+size_t eh_find_labels(Arena *arena, Scan *scan, Dataset *dataset, const char *given_name) {
     size_t given = given_name ? eh_dataset_column(dataset, "label", given_name) : SIZE_MAX;
     int *ratings = EH_NEW(arena, int, scan->column_count);
     bool has_named_outcome = false;
@@ -107,22 +106,22 @@ static Choice choose_facets(Arena *arena, const Sensitive *sensitive, size_t cou
     return choice;
 }
 
-static void add_facet(Text *command, const ColumnProfile *column) {
-    eh_command_add(command, "facet", column->name);
+static void add_facet(Arena *arena, Command *command, const ColumnProfile *column) {
+    eh_command_add(arena, command, "facet", column->name);
     double edges[BANDS];
     size_t count = 0;
     if (needs_bands(column))
-        count = eh_quantile_edges(command->arena, column, BANDS, edges);
+        count = eh_quantile_edges(arena, column, BANDS, edges);
     if (!count)
         return;
 
-    Text bands = {.arena = command->arena};
+    Text bands = {.arena = arena};
     eh_text_add(&bands, column->name);
     for (size_t i = 0; i < count; i++) {
         char edge[EH_NUMBER_SIZE];
         eh_text_format(&bands, "%c%s", i ? ',' : '=', eh_print_shortest(edge, edges[i]));
     }
-    eh_command_add(command, "bands", bands.data);
+    eh_command_add(arena, command, "bands", bands.data);
 }
 
 /* --missing applies to every column, so a code must not be a value of another one. */
@@ -142,8 +141,7 @@ static void add_distinct(Arena *arena, Strings *tokens, Strings more) {
 }
 
 /* Names the stray words and codes of the columns to be banded. */
-static void add_missing(Text *command, const Settings *settings, Choice choice) {
-    Arena *arena = command->arena;
+static void add_missing(Arena *arena, Command *command, const ReadOptions *options, Choice choice) {
     Strings tokens = {0};
     for (size_t i = 0; i < choice.count; i++) {
         const ColumnProfile *column = choice.columns[i];
@@ -162,10 +160,10 @@ static void add_missing(Text *command, const Settings *settings, Choice choice) 
     }
 
     /* The option replaces the default spellings, so those in use are named again. */
-    for (size_t i = 0; i < choice.count && tokens.count && !settings->missing.count; i++)
+    for (size_t i = 0; i < choice.count && tokens.count && !options->missing.count; i++)
         add_distinct(arena, &tokens, choice.columns[i]->blanks);
     for (size_t i = 0; i < tokens.count; i++)
-        eh_command_add(command, "missing", tokens.items[i]);
+        eh_command_add(arena, command, "missing", tokens.items[i]);
 }
 
 /* The class that means "it happened", if the label is a plain yes or no. */
@@ -180,22 +178,22 @@ static const char *class_for_yes(const ColumnProfile *label) {
 }
 
 /* Adds the label to the command. Returns what is left to say about it, or NULL. */
-static const char *add_label(Text *command, const Settings *settings, const ColumnProfile *label) {
-    Arena *arena = command->arena;
+static const char *add_label(Arena *arena, Command *command, const StudyOptions *options,
+                             const ColumnProfile *label) {
     if (!label)
         return "No column looks like a label. To compare outcomes, add --label and --positive.";
 
-    eh_command_add(command, "label", label->name);
-    const char *option = eh_is_adverse(settings) ? "adverse" : "positive";
-    for (size_t i = 0; i < settings->positives.count; i++)
-        eh_command_add(command, option, settings->positives.items[i]);
-    if (settings->positives.count)
+    eh_command_add(arena, command, "label", label->name);
+    const char *option = eh_naming_option(options);
+    for (size_t i = 0; i < options->positives.count; i++)
+        eh_command_add(arena, command, option, options->positives.items[i]);
+    if (options->positives.count)
         return NULL;
 
     bool is_adverse = eh_sounds_adverse(label->name);
     const char *yes = class_for_yes(label);
     if (is_adverse && yes) {
-        eh_command_add(command, "adverse", yes);
+        eh_command_add(arena, command, "adverse", yes);
         return eh_format(arena,
                          "Going by the name %s, this takes %s as the unfavourable outcome. If it "
                          "is the favourable one, write --positive for --adverse.",
@@ -211,8 +209,8 @@ static const char *add_label(Text *command, const Settings *settings, const Colu
                      eh_say_values(arena, classes, FEW_CLASSES));
 }
 
-void eh_suggest_audit(Arena *arena, Scan *scan, const Dataset *dataset, const Sensitive *sensitive,
-                      size_t count, const ColumnProfile *label) {
+void eh_suggest_audit(Arena *arena, Scan *scan, const Dataset *dataset, const StudyOptions *options,
+                      const Sensitive *sensitive, size_t count, const ColumnProfile *label) {
     Choice choice = choose_facets(arena, sensitive, count, label);
     if (!choice.count) {
         scan->advice = "No column that could be a facet looks sensitive. Name one with --facet to "
@@ -220,16 +218,15 @@ void eh_suggest_audit(Arena *arena, Scan *scan, const Dataset *dataset, const Se
         return;
     }
 
-    const Settings *settings = dataset->settings;
-    Text command = eh_command_for(arena, "audit", settings, dataset->paths);
+    Command *command = eh_command(arena, "audit", dataset->paths, dataset->options->given);
     if (dataset->headerless)
-        eh_command_add(&command, "columns", eh_join(arena, dataset->names, ","));
+        eh_command_add(arena, command, "columns", eh_join(arena, dataset->names, ","));
     for (size_t i = 0; i < choice.count; i++)
-        add_facet(&command, choice.columns[i]);
+        add_facet(arena, command, choice.columns[i]);
 
     if (label)
         EH_APPEND(arena, choice.columns, choice.count, label);
-    add_missing(&command, settings, choice);
-    scan->advice = add_label(&command, settings, label);
-    scan->command = command.data;
+    add_missing(arena, command, dataset->options, choice);
+    scan->advice = add_label(arena, command, options, label);
+    scan->command = command;
 }

@@ -5,14 +5,13 @@
 static const char *const OPTION_OF[] = {"facet",      "strata", "label",
                                         "prediction", "count",  "weight"};
 
-Strings eh_sought_names(Arena *arena, const Settings *settings) {
-    const char *single[] = {settings->label, settings->prediction, settings->count,
-                            settings->weight};
+Strings eh_sought_names(Arena *arena, const StudyOptions *options) {
+    const char *single[] = {options->label, options->prediction, options->count, options->weight};
     Strings names = {0};
-    for (size_t i = 0; i < settings->facets.count; i++)
-        eh_strings_add(arena, &names, settings->facets.items[i]);
-    for (size_t i = 0; i < settings->strata.count; i++)
-        eh_strings_add(arena, &names, settings->strata.items[i]);
+    for (size_t i = 0; i < options->facets.count; i++)
+        eh_strings_add(arena, &names, options->facets.items[i]);
+    for (size_t i = 0; i < options->strata.count; i++)
+        eh_strings_add(arena, &names, options->strata.items[i]);
     for (size_t i = 0; i < EH_LENGTH(single); i++)
         if (single[i])
             eh_strings_add(arena, &names, single[i]);
@@ -89,12 +88,12 @@ static Strings *share_out(const Design *design, Dataset *dataset, const char *op
 }
 
 static void apply_column_options(Arena *arena, Design *design, Dataset *dataset) {
-    const Settings *settings = design->settings;
-    Strings *bands = share_out(design, dataset, "bands", settings->bands, LABEL);
-    Strings *pools = share_out(design, dataset, "pool", settings->pools, LABEL);
-    Strings *references = share_out(design, dataset, "reference", settings->references, FACET);
-    Strings *declared = share_out(design, dataset, "categories", settings->categories, FACET);
-    Strings *focus = share_out(design, dataset, "focus", settings->focus, FACET);
+    const StudyOptions *options = design->options;
+    Strings *bands = share_out(design, dataset, "bands", options->bands, LABEL);
+    Strings *pools = share_out(design, dataset, "pool", options->pools, LABEL);
+    Strings *references = share_out(design, dataset, "reference", options->references, FACET);
+    Strings *declared = share_out(design, dataset, "categories", options->categories, FACET);
+    Strings *focus = share_out(design, dataset, "focus", options->focus, FACET);
     for (size_t d = 0; d < design->count; d++) {
         Dimension *dimension = &design->dimensions[d];
         if (bands[d].count > 1 || references[d].count > 1)
@@ -111,21 +110,21 @@ static void apply_column_options(Arena *arena, Design *design, Dataset *dataset)
 }
 
 static void apply_cuts(Arena *arena, Design *design) {
-    const Settings *settings = design->settings;
+    const StudyOptions *options = design->options;
     for (Dimension *dimension = design->dimensions; dimension < design->dimensions + design->count;
          dimension++) {
         Role role = dimension->role;
         if (role == LABEL && dimension->cut.edge_count &&
-            (settings->label_cut || settings->regression))
+            (options->label_cut || options->regression))
             eh_fail(EH_ERROR_USAGE,
                     "--bands on the label cannot go with --label-cut or --regression");
-        if (role == LABEL && settings->label_cut)
-            dimension->cut = eh_cut_from_rule(arena, "label-cut", settings->label_cut);
-        else if (role == PREDICTION && settings->prediction_cut)
-            dimension->cut = eh_cut_from_rule(arena, "prediction-cut", settings->prediction_cut);
+        if (role == LABEL && options->label_cut)
+            dimension->cut = eh_cut_from_rule(arena, "label-cut", options->label_cut);
+        else if (role == PREDICTION && options->prediction_cut)
+            dimension->cut = eh_cut_from_rule(arena, "prediction-cut", options->prediction_cut);
         else if (role == PREDICTION && design->shares_classes)
             dimension->cut = design->dimensions[design->at[LABEL]].cut;
-        else if ((role == LABEL && settings->regression) || (role >= COUNT && role <= PARENT))
+        else if ((role == LABEL && options->regression) || (role >= COUNT && role <= PARENT))
             dimension->cut = eh_no_cut(arena);
     }
 }
@@ -143,29 +142,29 @@ static Want want_of(const Dimension *dimension) {
                   .advice = ADVICE[dimension->role]};
 }
 
-Design *eh_design(Arena *arena, Dataset *dataset) {
-    const Settings *settings = dataset->settings;
-    if (settings->facets.count > EH_MOST_FACETS)
+Design *eh_design(Arena *arena, Dataset *dataset, const StudyOptions *options) {
+    if (options->facets.count > EH_MOST_FACETS)
         eh_fail(EH_ERROR_USAGE, "an audit takes at most %d facets; split it up", EH_MOST_FACETS);
-    if (settings->strata.count > EH_MOST_STRATA)
+    if (options->strata.count > EH_MOST_STRATA)
         eh_fail(EH_ERROR_USAGE, "--strata takes at most %d columns", EH_MOST_STRATA);
     Design *design = EH_NEW(arena, Design, 1);
-    design->settings = settings;
-    design->shares_classes = settings->label && settings->prediction && !settings->prediction_cut &&
-                             !settings->prediction_positives.count;
+    design->options = options;
+    design->reading = dataset->options;
+    design->shares_classes = options->label && options->prediction && !options->prediction_cut &&
+                             !options->prediction_positives.count;
     for (size_t role = 0; role < ROLE_COUNT; role++)
         design->at[role] = EH_NONE;
-    for (size_t i = 0; i < settings->facets.count; i++)
-        add_named(design, dataset, FACET, settings->facets.items[i]);
-    for (size_t i = 0; i < settings->strata.count; i++)
-        add_named(design, dataset, STRATUM, settings->strata.items[i]);
-    add_named(design, dataset, LABEL, settings->label);
-    add_named(design, dataset, PREDICTION, settings->prediction);
-    add_named(design, dataset, COUNT, settings->count);
-    add_named(design, dataset, WEIGHT, settings->weight);
+    for (size_t i = 0; i < options->facets.count; i++)
+        add_named(design, dataset, FACET, options->facets.items[i]);
+    for (size_t i = 0; i < options->strata.count; i++)
+        add_named(design, dataset, STRATUM, options->strata.items[i]);
+    add_named(design, dataset, LABEL, options->label);
+    add_named(design, dataset, PREDICTION, options->prediction);
+    add_named(design, dataset, COUNT, options->count);
+    add_named(design, dataset, WEIGHT, options->weight);
     add_if_present(design, dataset, ADDED_WEIGHT, EH_WEIGHT_COLUMN);
     add_if_present(design, dataset, PARENT, EH_PARENT_COLUMN);
-    if (settings->drop_incomplete)
+    if (options->drop_incomplete)
         add_dimension(design, COMPLETENESS, "", EH_ANY_MISSING);
     apply_column_options(arena, design, dataset);
     apply_cuts(arena, design);

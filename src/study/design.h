@@ -3,6 +3,7 @@
 
 #include "input/dataset.h"
 #include "study/cut.h"
+#include "study/options.h"
 
 enum { EH_MOST_FACETS = 32, EH_MOST_STRATA = 8, EH_MOST_CLASSES = 10000 };
 
@@ -32,7 +33,8 @@ typedef struct Dimension {
 } Dimension;
 
 typedef struct Design {
-    const Settings *settings;
+    const StudyOptions *options;
+    const ReadOptions *reading;
     Dimension dimensions[EH_MOST_DIMENSIONS];
     Want wants[EH_MOST_DIMENSIONS]; /* one per dimension */
     size_t count, facet_count, categorical_count;
@@ -41,8 +43,8 @@ typedef struct Design {
 } Design;
 
 /* The names that the header must hold, for eh_dataset_open. */
-Strings eh_sought_names(Arena *arena, const Settings *settings);
-Design *eh_design(Arena *arena, Dataset *dataset);
+Strings eh_sought_names(Arena *arena, const StudyOptions *options);
+Design *eh_design(Arena *arena, Dataset *dataset, const StudyOptions *options);
 
 static inline bool eh_has_role(const Design *design, Role role) {
     return design->at[role] != EH_NONE;

@@ -1,4 +1,4 @@
-#include "assess/analysis.h"
+#include "study/population.h"
 
 #include "base/words.h"
 
@@ -30,14 +30,14 @@ static void take_rows(void *state, Batch *batch) {
 }
 
 /* The data's way of writing text and numbers, but none of its layout. */
-static Settings *population_settings(Arena *arena, const Settings *of_data) {
-    Settings *settings = EH_NEW(arena, Settings, 1);
-    *settings = (Settings){.encoding = of_data->encoding,
-                           .decimal_comma = of_data->decimal_comma,
-                           .thousands = of_data->thousands,
-                           .machine = of_data->machine};
-    eh_strings_add(arena, &settings->missing, "");
-    return settings;
+static ReadOptions *population_options(Arena *arena, const ReadOptions *of_data) {
+    ReadOptions *options = EH_NEW(arena, ReadOptions, 1);
+    *options = (ReadOptions){.encoding = of_data->encoding,
+                             .decimal_comma = of_data->decimal_comma,
+                             .thousands = of_data->thousands,
+                             .machine = of_data->machine};
+    eh_strings_add(arena, &options->missing, "");
+    return options;
 }
 
 static void normalise(Population *population, const char *path) {
@@ -51,11 +51,11 @@ static void normalise(Population *population, const char *path) {
 }
 
 Population *eh_read_population(Arena *arena, Design *design) {
-    const char *path = design->settings->population;
+    const char *path = design->options->population;
     if (!path)
         return NULL;
     Strings sought = eh_split(arena, "share", ',');
-    Dataset *dataset = eh_dataset_open(arena, population_settings(arena, design->settings),
+    Dataset *dataset = eh_dataset_open(arena, population_options(arena, design->reading),
                                        &(eh_input){.name = path}, 1, sought, false);
     Reading reading = {eh_arena(arena), EH_NEW(arena, Population, 1)};
     Want wants[EH_MOST_FACETS + 1];

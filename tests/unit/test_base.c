@@ -39,9 +39,9 @@ TEST(numbers_are_read_exactly_on_every_instruction_set) {
     }
     Span file = eh_span(eh_format(arena, "x\n%s", eh_join(arena, spellings, "\n")));
     for (Isa isa = ISA_PORTABLE; isa <= ISA_AVX512; isa++) {
-        Settings settings = {.delimiter = ',', .machine = &(Machine){.threads = 2, .isa = isa}};
+        ReadOptions options = {.delimiter = ',', .machine = &(Machine){.threads = 2, .isa = isa}};
         if (eh_isa_available(isa))
-            eh_dataset_read(eh_dataset_open(arena, &settings,
+            eh_dataset_read(eh_dataset_open(arena, &options,
                                             &(eh_input){.bytes = file.data, .size = file.size}, 1,
                                             eh_split(arena, "x", ','), false),
                             &(Consumer){&(Want){.numeric = true, .lenient = true}, 1, true,

@@ -116,7 +116,7 @@ static bool read_plain_numbers(const CsvChunk *chunk, size_t field, size_t from,
 static void fill_numbers(Worker *worker, Column *column, size_t field) {
     const CsvChunk *chunk = worker->csv;
     const Missing *missing = &worker->dataset->missing;
-    char point = eh_number_style(worker->dataset->settings).point;
+    char point = eh_number_style(worker->dataset->options).point;
     const double *numbers = column->numbers;
     bool may_be_grouped = false;
     memset(column->codes, 0, chunk->row_count * sizeof *column->codes);

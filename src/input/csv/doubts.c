@@ -75,7 +75,7 @@ static void check_cell_ends(const Worker *worker, size_t from, size_t to) {
 static void check_long_cells(const Worker *worker, size_t from, size_t to) {
     const CsvChunk *chunk = worker->csv;
     const uint32_t *rows = chunk->index.rows;
-    CsvFind *find = EH_DISPATCH(eh_csv_find_rows_of_rows, worker->dataset->settings->machine->isa);
+    CsvFind *find = EH_DISPATCH(eh_csv_find_rows_of_rows, worker->dataset->options->machine->isa);
     for (size_t row = find(chunk, from, to); row < to; row = find(chunk, row + 1, to))
         for (size_t field = 0; field < rows[row + 1] - rows[row]; field++) {
             Span cell = eh_trim(eh_csv_raw(chunk->text, chunk->index.ends + rows[row] + field));
@@ -132,7 +132,7 @@ static bool has_doubtful_periods(const CsvChunk *chunk, const double *numbers, s
 
 void eh_csv_check_thousands(const Worker *worker, const Column *column, size_t field) {
     const CsvChunk *chunk = worker->csv;
-    NumberStyle style = eh_number_style(worker->dataset->settings);
+    NumberStyle style = eh_number_style(worker->dataset->options);
     if (style.thousands || style.point != '.' || column->want->lenient ||
         eh_is_provenance(worker->dataset, column->want->column))
         return;

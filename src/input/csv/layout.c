@@ -125,9 +125,9 @@ typedef struct Head {
     char delimiter;            /* if the options or the file name it */
 } Head;
 
-static Head read_head(Arena *arena, const Settings *settings, Stream *stream, size_t size) {
+static Head read_head(Arena *arena, const ReadOptions *options, Stream *stream, size_t size) {
     Span peeked = eh_stream_peek(stream, size + 1);
-    Head head = {.is_whole = peeked.size <= size, .delimiter = settings->delimiter};
+    Head head = {.is_whole = peeked.size <= size, .delimiter = options->delimiter};
     if (stream->has_commas)
         head.delimiter = ',';
     head.file_bytes = EH_MIN(peeked.size, size);
@@ -144,7 +144,7 @@ static Head read_head(Arena *arena, const Settings *settings, Stream *stream, si
     }
     head.opening_end = at;
     size_t lines = eh_count_lines(text, 1, at);
-    for (; (double)lines < settings->skip_rows && at < head.text.size; lines++)
+    for (; (double)lines < options->skip_rows && at < head.text.size; lines++)
         at = after_line(head.text, at);
     head.start = at;
     return head;
@@ -179,7 +179,7 @@ static Sample take_sample(Arena *arena, const Dataset *dataset, Stream *stream, 
                           Head *head) {
     for (size_t size = FIRST_LOOK;; size = EH_MIN(4 * size, EH_LONGEST_ROW + (size_t)FIRST_LOOK)) {
         Arena *attempt = eh_arena(arena);
-        *head = read_head(attempt, dataset->settings, stream, size);
+        *head = read_head(attempt, dataset->options, stream, size);
         Sample sample = best_sample(attempt, dataset, head, width);
         bool is_last = head->is_whole || size > EH_LONGEST_ROW;
         size_t data_rows = sample.row_count - sample.first_row;
@@ -192,7 +192,7 @@ static Sample take_sample(Arena *arena, const Dataset *dataset, Stream *stream, 
                                  sample.in_quotes, !head->is_whole);
         if (is_last)
             eh_fail(EH_ERROR_INPUT, "%s is empty%s; it needs a header and at least one row",
-                    stream->name, dataset->settings->skip_rows ? " after --skip-rows" : "");
+                    stream->name, dataset->options->skip_rows ? " after --skip-rows" : "");
         eh_free(attempt);
     }
 }
@@ -249,8 +249,8 @@ static void take_style(Arena *arena, CsvLayout *layout, const Sample *sample, si
 
 static void note_skipped(Arena *arena, CsvLayout *layout, const Sample *sample, size_t at) {
     size_t start = sample->rows[at].ends[0] + 1;
-    eh_strings_format(arena, &layout->skipped, "line %zu",
-                      eh_count_lines(sample->text, 1, start) + 1);
+    EH_REMARK(arena, &layout->skipped, .kind = "line",
+              .facts = {EH_NUMBER("line", (double)eh_count_lines(sample->text, 1, start) + 1)});
 }
 
 static bool is_in_every_row(const Sample *sample, const char *text) {
@@ -273,12 +273,12 @@ static void suggest_delimiter(const Sample *sample, const char *name) {
 }
 
 CsvLayout *eh_csv_layout(Arena *arena, const Dataset *dataset, Stream *stream) {
-    const Settings *settings = dataset->settings;
+    const ReadOptions *options = dataset->options;
     refuse_other_formats(eh_stream_peek(stream, MAGIC_SIZE), stream->name);
     CsvLayout *layout = EH_NEW(arena, CsvLayout, 1);
     Arena *scratch = eh_arena(arena);
-    if (settings->columns && !eh_csv_was_rebalanced(stream))
-        layout->names = eh_split(arena, settings->columns, ',');
+    if (options->columns && !eh_csv_was_rebalanced(stream))
+        layout->names = eh_split(arena, options->columns, ',');
     layout->most_fields = layout->names.count;
 
     Head head;
@@ -294,9 +294,9 @@ CsvLayout *eh_csv_layout(Arena *arena, const Dataset *dataset, Stream *stream) {
     size_t first_row = sample.first_row;
     while (first_row < sample.first_row + MOST_CAPTIONS && eh_sample_is_caption(&sample, first_row))
         first_row++;
-    if (settings->skip_rows)
-        eh_strings_format(arena, &layout->skipped, "the first %s",
-                          eh_say_amount(arena, settings->skip_rows, "line"));
+    if (options->skip_rows)
+        EH_REMARK(arena, &layout->skipped, .kind = "first_lines",
+                  .facts = {EH_NUMBER("lines", options->skip_rows)});
     for (size_t r = 0; r < first_row; r++)
         if (r + 1 != sample.first_row || !sample.has_header)
             note_skipped(arena, layout, &sample, r);

@@ -26,7 +26,7 @@ typedef struct CsvLayout {
 
     Span preamble; /* all that precedes the first row */
     size_t preamble_lines;
-    Strings skipped; /* "line 1" for each part that was passed over; never its text */
+    Remarks skipped; /* the number of each line that was passed over; never its text */
 } CsvLayout;
 
 /* Works the layout out from the first bytes, which it leaves unread. */

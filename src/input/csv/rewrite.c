@@ -127,20 +127,20 @@ bool eh_csv_was_rebalanced(Stream *text) {
     return holds(line, EH_PARENT_COLUMN) || holds(line, EH_WEIGHT_COLUMN);
 }
 
-static Rewrite *choose_rewrite(Stream *text, const Settings *settings) {
+static Rewrite *choose_rewrite(Stream *text, const ReadOptions *options) {
     if (eh_is_arff(text))
         return rewrite_arff;
-    if (settings->long_delimiter &&
-        holds(eh_stream_peek(text, HEAD_SIZE), settings->long_delimiter) &&
+    if (options->long_delimiter &&
+        holds(eh_stream_peek(text, HEAD_SIZE), options->long_delimiter) &&
         !eh_csv_was_rebalanced(text))
         return rewrite_delimiters;
-    if (settings->backslash_escapes && !eh_csv_was_rebalanced(text))
+    if (options->backslash_escapes && !eh_csv_was_rebalanced(text))
         return rewrite_escapes;
     return NULL;
 }
 
-Stream *eh_csv_rewritten(Stream *text, const Settings *settings) {
-    Rewrite *rewrite = choose_rewrite(text, settings);
+Stream *eh_csv_rewritten(Stream *text, const ReadOptions *options) {
+    Rewrite *rewrite = choose_rewrite(text, options);
     if (!rewrite)
         return text;
 
@@ -152,7 +152,7 @@ Stream *eh_csv_rewritten(Stream *text, const Settings *settings) {
                            .out = {.arena = own},
                            .scratch = {.arena = own},
                            .line_number = 1,
-                           .delimiter = settings->long_delimiter,
+                           .delimiter = options->long_delimiter,
                            .arff = eh_arff(own, text->name)};
 
     Stream *plain = eh_stream_through(text, &rewriter->codec);

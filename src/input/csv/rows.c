@@ -46,9 +46,9 @@ _Noreturn static void fail_ragged(Worker *worker, const uint32_t *ends, size_t f
     eh_fail(EH_ERROR_INPUT, "%s, line %zu: this row has %s, but %s %zu (%s); %s",
             worker->source->name, eh_csv_line_at(chunk, start),
             eh_say_amount(arena, (double)fields, "field"),
-            worker->dataset->settings->columns ? "--columns names"
-            : chunk->layout->headerless        ? "the first row has"
-                                               : "the header has",
+            worker->dataset->options->columns ? "--columns names"
+            : chunk->layout->headerless       ? "the first row has"
+                                              : "the header has",
             width, eh_say_value(arena, eh_copy_bytes(arena, line.data, line.size)), advice);
 }
 
@@ -87,7 +87,7 @@ void eh_csv_take_rows(Worker *worker, size_t from, size_t to) {
     eh_csv_check_quotes(worker, from, to);
     EH_RESERVE(worker->arena, chunk->rows, chunk->row_count + to - from);
     Glance glance = prepare_glance(chunk->layout);
-    CsvGlance *look = EH_DISPATCH(eh_csv_glance, worker->dataset->settings->machine->isa);
+    CsvGlance *look = EH_DISPATCH(eh_csv_glance, worker->dataset->options->machine->isa);
     for (size_t count; from < to; from += count) {
         bool doubtful[EH_GLANCED_ROWS];
         const uint32_t *lines = chunk->index.rows + from;

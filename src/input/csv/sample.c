@@ -28,7 +28,7 @@ static Span rough_cell(const Sample *sample, size_t row, size_t field) {
 
 static void read_rows(Sample *sample, Span text, size_t from) {
     CsvIndex index = {0};
-    eh_csv_index(sample->arena, &index, sample->dataset->settings->machine->isa, sample->dialect,
+    eh_csv_index(sample->arena, &index, sample->dataset->options->machine->isa, sample->dialect,
                  text.data, from, text.size);
     sample->in_quotes = index.in_quotes;
     sample->rows = EH_NEW(sample->arena, SampleRow, MOST_ROWS);

@@ -77,7 +77,7 @@ static size_t scan(Worker *worker, size_t from, size_t to) {
     CsvChunk *chunk = worker->csv;
     size_t first_row = chunk->index.row_count;
     to -= to == chunk->end && !chunk->is_last && chunk->text[to - 1] == '\r';
-    eh_csv_index(worker->arena, &chunk->index, worker->dataset->settings->machine->isa,
+    eh_csv_index(worker->arena, &chunk->index, worker->dataset->options->machine->isa,
                  chunk->layout->dialect, chunk->text, from, to);
     return first_row;
 }
@@ -237,7 +237,7 @@ static void fill(Source *source, Worker *worker, Column *column) {
     }
 
     size_t field = source->positions[column->want->column];
-    CsvFill *fill_cells = EH_DISPATCH(eh_csv_fill, worker->dataset->settings->machine->isa);
+    CsvFill *fill_cells = EH_DISPATCH(eh_csv_fill, worker->dataset->options->machine->isa);
     fill_cells(worker, column, field);
 }
 
@@ -275,17 +275,16 @@ static void note_preamble(Dataset *dataset, const CsvLayout *layout, const char 
     if (!layout->skipped.count || ++dataset->preamble_notes > MOST_PREAMBLE_NOTES + 1)
         return;
     if (dataset->preamble_notes > MOST_PREAMBLE_NOTES)
-        eh_strings_add(arena, &dataset->notes,
-                       "Skipped lines above the rows of further files too.");
+        EH_REMARK(arena, &dataset->notes, .kind = "more_preambles");
     else
-        eh_strings_format(arena, &dataset->notes, "Skipped above the rows of %s: %s.",
-                          eh_printable(arena, eh_file_name(name)),
-                          eh_say_list(arena, layout->skipped, 6));
+        EH_REMARK(arena, &dataset->notes, .kind = "preamble",
+                  .facts = {EH_TEXT("file", eh_printable(arena, eh_file_name(name)))},
+                  .parts = layout->skipped);
 }
 
 Source *eh_csv_open(Arena *arena, Dataset *dataset, Stream *raw, bool report) {
     Stream *stream =
-        eh_csv_rewritten(eh_stream_text(raw, dataset->settings->encoding), dataset->settings);
+        eh_csv_rewritten(eh_stream_text(raw, dataset->options->encoding), dataset->options);
     const CsvLayout *layout = find_layout(arena, dataset, stream);
     if (report)
         note_preamble(dataset, layout, stream->name);
@@ -299,8 +298,7 @@ Source *eh_csv_open(Arena *arena, Dataset *dataset, Stream *raw, bool report) {
                            .locate = locate};
     csv->layout = layout;
     csv->offset = eh_stream_position(stream);
-    csv->stream =
-        dataset->settings->machine->threads > 1 ? eh_stream_in_background(stream) : stream;
+    csv->stream = dataset->options->machine->threads > 1 ? eh_stream_in_background(stream) : stream;
     dataset->has_decoder |= csv->stream != stream;
     csv->carry.arena = eh_arena(arena); /* its own, as it grows outside the lock */
     csv->carry_line = layout->preamble_lines + 1;

@@ -174,7 +174,7 @@ Kind eh_infer_kind(Arena *arena, const ColumnProfile *column, double rows) {
     return kind;
 }
 
-void eh_note_commas(Arena *arena, const Profile *profile, Strings *notes) {
+void eh_note_commas(Arena *arena, const Profile *profile, Remarks *notes) {
     Strings names = {0};
     for (size_t c = 0; c < profile->count; c++) {
         const ColumnProfile *column = &profile->columns[c];
@@ -183,8 +183,10 @@ void eh_note_commas(Arena *arena, const Profile *profile, Strings *notes) {
     }
 
     if (names.count)
-        eh_strings_format(arena, notes,
-                          "Read as text, for the commas in their numbers: %s. To read them as "
-                          "quantities, add --decimal-comma or --thousands ,",
-                          eh_say_values(arena, names, MOST_NAMED));
+        eh_add_sentence(
+            arena, notes,
+            eh_format(arena,
+                      "Read as text, for the commas in their numbers: %s. To read them as "
+                      "quantities, add --decimal-comma or --thousands ,",
+                      eh_say_values(arena, names, MOST_NAMED)));
 }

@@ -36,7 +36,7 @@ typedef struct Found {
 /* One pass over some columns. */
 typedef struct Survey {
     Arena *arena, *scratch;
-    const Settings *settings;
+    const ReadOptions *options;
     ColumnProfile *columns;
     Found *found;
     size_t count;
@@ -247,7 +247,7 @@ static void list_levels(const Survey *survey, ColumnProfile *column, const Found
         entry->level =
             (Level){.name = text, .number = spelling.number, .weight = found->weights[key]};
         if (!by_value || isnan(spelling.number))
-            entry->folded = survey->settings->exact_values ? text : eh_category_key(scratch, text);
+            entry->folded = survey->options->exact_values ? text : eh_category_key(scratch, text);
     }
     EH_SORT(entries, count, order_entries);
 
@@ -333,7 +333,7 @@ static Profile *survey_columns(Arena *arena, const Strips *strips, size_t first,
     Arena *scratch = eh_arena(arena);
     Survey survey = {.arena = arena,
                      .scratch = scratch,
-                     .settings = dataset->settings,
+                     .options = dataset->options,
                      .columns = EH_NEW(arena, ColumnProfile, count),
                      .found = EH_NEW(scratch, Found, count),
                      .count = count,

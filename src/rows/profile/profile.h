@@ -72,7 +72,7 @@ const ColumnProfile *eh_profile_column(Arena *arena, Dataset *dataset, size_t co
 ColumnProfile eh_outline_column(Arena *arena, const ColumnProfile *column);
 
 /* Adds a note if some columns were read as text only because their numbers have commas. */
-void eh_note_commas(Arena *arena, const Profile *profile, Strings *notes);
+void eh_note_commas(Arena *arena, const Profile *profile, Remarks *notes);
 
 /* The level of a spelling; level_count if it is missing, and EH_NONE if it is unknown. */
 uint32_t eh_level_of(const ColumnProfile *column, Spelling spelling);

@@ -179,7 +179,7 @@ static void read_held(const Strips *strips, const Consumer *consumer) {
             fill(&worker, &columns[i], cursor);
         }
         consumer->consume(state, &worker.batch);
-        eh_report_progress(dataset->settings->machine, -1);
+        eh_report_progress(dataset->options->machine, -1);
     }
 
     consumer->finish(state);

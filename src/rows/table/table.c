@@ -45,8 +45,7 @@ Table *eh_table_plan(Arena *arena, const Profile *profile, const Design *design)
     return table;
 }
 
-bool eh_is_kept(Dataset *dataset, const Feature *feature) {
-    Strings kept = dataset->settings->keep;
+bool eh_is_kept(Dataset *dataset, Strings kept, const Feature *feature) {
     bool is_kept = false;
     for (size_t i = 0; i < kept.count; i++)
         is_kept |= eh_dataset_column(dataset, "keep", kept.items[i]) == feature->profile->column;

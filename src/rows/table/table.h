@@ -1,8 +1,8 @@
 /* Rows in memory, for the jobs that need neighbours or a recipe. */
 #pragma once
 
-#include "rows/profile/profile.h"
 #include "cube/census.h"
+#include "rows/profile/profile.h"
 
 /* A column that describes a row. */
 typedef struct Feature {
@@ -28,7 +28,7 @@ Table *eh_table_plan(Arena *arena, const Profile *profile, const Design *design)
 void eh_table_load(Arena *arena, Table *table, Dataset *dataset, const Census *census);
 
 /* Whether --keep names the feature. */
-bool eh_is_kept(Dataset *dataset, const Feature *feature);
+bool eh_is_kept(Dataset *dataset, Strings kept, const Feature *feature);
 
 /* Every cell of delimited text, for a caller that wants to write it in another format. */
 eh_text_column *eh_text_columns(Arena *arena, Dataset *dataset, const Profile *profile);

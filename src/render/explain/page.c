@@ -1,4 +1,4 @@
-#include "render/page.h"
+#include "render/forms.h"
 
 static void lay_out_guide(Page *page) {
     static const char *const GUIDE[][2] = {

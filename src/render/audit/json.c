@@ -1,9 +1,8 @@
 /* An audit as JSON. docs/report.schema.json describes it. */
-#include "render/json_writer.h"
+#include "render/audit/parts.h"
 
 #include "base/unicode.h"
 #include "render/remarks.h"
-#include "policy/policy.h"
 
 static void put_count(json_t *parent, const char *key, double count) {
     eh_json_put(parent, key, eh_json_count(count));
@@ -14,24 +13,21 @@ static json_t *put_object(json_t *parent, const char *key) {
 }
 
 /* In the form that --config reads. */
-static void put_options(Arena *arena, json_t *root, const Settings *settings) {
+static void put_options(Arena *arena, json_t *root, const Audit *audit) {
     json_t *options = put_object(root, "options");
-    for (size_t i = 0; i < settings->given_count; i++) {
-        const Given *given = &settings->given[i];
-        const char *name = given->info->name, *value = given->values.items[0];
-        if (!given->shapes_audit)
-            continue;
-        if (given->info->repeats)
-            eh_json_put_strings(options, name, given->values);
-        else if (!given->info->argument)
-            eh_json_put(options, name, json_true());
-        else if (given->is_number)
-            put_count(options, name, eh_parse_number(eh_span(value), EH_PLAIN_NUMBERS));
+    for (size_t i = 0; i < audit->options.count; i++) {
+        const GivenOption *option = &audit->options.items[i];
+        if (option->form == FORM_LIST)
+            eh_json_put_strings(options, option->name, option->values);
+        else if (option->form == FORM_SWITCH)
+            eh_json_put(options, option->name, json_true());
+        else if (option->form == FORM_NUMBER)
+            put_count(options, option->name,
+                      eh_parse_number(eh_span(option->values.items[0]), EH_PLAIN_NUMBERS));
         else
-            eh_json_put_text(options, name,
-                             eh_is_text(eh_span(value)) ? value : eh_printable(arena, value));
+            eh_json_put_text(options, option->name, eh_as_text(arena, option->values.items[0]));
     }
-    put_count(options, "min-group", settings->min_group);
+    put_count(options, "min-group", audit->min_group);
 }
 
 static void put_rows_without(json_t *owner, const char *key, RowsWithout rows) {
@@ -253,9 +249,11 @@ static void put_policy(json_t *root, const Policy *policy) {
                                                           : eh_status_name(policy->inconclusive));
 }
 
-static void put_finding(Arena *arena, json_t *owner, const Audit *audit, const Finding *finding) {
+static void put_finding(const JsonWriter *writer, json_t *owner, const Audit *audit,
+                        const Finding *finding) {
     size_t width = finding->facet->columns.count;
-    Sentence sentence = eh_word_finding(arena, audit, finding);
+    Voice voice = eh_json_voice(writer);
+    Sentence sentence = eh_word_finding(voice, audit, finding);
     eh_json_put_text(owner, "status", eh_status_name(finding->status));
     eh_json_put_text(owner, "kind",
                      finding->doubt ? finding->doubt->kind : eh_finding_kind_name(finding->kind));
@@ -266,41 +264,44 @@ static void put_finding(Arena *arena, json_t *owner, const Audit *audit, const F
     if (finding->judged.against)
         eh_json_put_strings(owner, "against", (Strings){finding->judged.against->names, width});
     eh_json_put_estimate(owner, finding->judged.value);
-    eh_json_put_text(owner, "message",
-                     eh_format(arena, "%s; %s%s%s", sentence.statement, sentence.next_step,
-                               sentence.command ? ": " : ".",
-                               sentence.command ? sentence.command : ""));
-    eh_json_put_text(owner, "command", sentence.command);
+
+    const char *ending = ".";
+    if (finding->command)
+        ending = eh_format(voice.arena, ": %s", eh_say_command(voice, finding->command, false));
+    eh_json_put_text(
+        owner, "message",
+        eh_format(voice.arena, "%s; %s%s", sentence.statement, sentence.next_step, ending));
+    eh_json_put_command(writer, owner, finding->command);
     json_t *folded = finding->folded_count ? eh_json_put(owner, "folded", json_array()) : NULL;
     for (size_t i = 0; i < finding->folded_count; i++)
-        put_finding(arena, put_object(folded, NULL), audit, &finding->folded[i]);
+        put_finding(writer, put_object(folded, NULL), audit, &finding->folded[i]);
 }
 
 static void write_judgement(JsonWriter *writer, const Audit *audit) {
     json_t *piece = eh_json_piece(writer);
-    eh_json_put_strings(piece, "summary", eh_say_remarks(writer->piece_arena, audit->summary));
-    eh_json_put_strings(piece, "notes", eh_say_remarks(writer->piece_arena, audit->notes));
+    eh_json_put_strings(piece, "summary", eh_say_remarks(eh_json_voice(writer), audit->summary));
+    eh_json_put_notes(writer, piece, audit->notes);
     put_policy(piece, &audit->policy);
     eh_json_write_members(writer);
     eh_json_open(writer, "findings", "[");
     for (size_t i = 0; i < audit->finding_count; i++) {
         piece = eh_json_piece(writer);
-        put_finding(writer->piece_arena, piece, audit, &audit->findings[i]);
+        put_finding(writer, piece, audit, &audit->findings[i]);
         eh_json_write_item(writer);
     }
     eh_json_close(writer, "]");
     piece = eh_json_piece(writer);
     put_count(piece, "warnings", (double)audit->status_counts[WARN]);
-    eh_json_put_strings(piece, "caveats", eh_say_remarks(writer->piece_arena, audit->caveats));
+    eh_json_put_strings(piece, "caveats", eh_say_remarks(eh_json_voice(writer), audit->caveats));
     eh_json_put_text(piece, "verdict", eh_status_name(audit->verdict));
     eh_json_write_members(writer);
 }
 
-void eh_json_write_audit(JsonWriter *writer, const char *key, const Audit *audit) {
-    eh_json_open(writer, key, "{");
+void eh_json_write_audit(JsonWriter *writer, const eh_report *report) {
+    const Audit *audit = report->audit;
     json_t *piece = eh_json_start_report(writer);
     eh_json_put_strings(piece, "inputs", audit->inputs);
-    put_options(writer->piece_arena, piece, audit->settings);
+    put_options(writer->piece_arena, piece, audit);
     put_rows(piece, audit->census);
     put_spellings(piece, audit->census);
     if (audit->label) {
@@ -318,5 +319,10 @@ void eh_json_write_audit(JsonWriter *writer, const char *key, const Audit *audit
         write_facet(writer, audit, &audit->facets[f]);
     eh_json_close(writer, "]");
     write_judgement(writer, audit);
+}
+
+void eh_json_write_inner(JsonWriter *writer, const char *key, const eh_report *audit) {
+    eh_json_open(writer, key, "{");
+    eh_json_write_audit(writer, audit);
     eh_json_close(writer, "}");
 }

@@ -1,5 +1,5 @@
 /* One self-contained page: no script, and nothing to fetch. */
-#include "render/html.h"
+#include "render/pens/html.h"
 
 #include "base/unicode.h"
 

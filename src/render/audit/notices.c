@@ -1,8 +1,7 @@
 /* An audit's findings as notices: one for each group and status, with all of its evidence. */
-#include "render/page.h"
+#include "render/audit/parts.h"
 
 #include "base/words.h"
-#include "policy/policy.h"
 
 enum {
     NOTICES_IN_AUDIT = 6,
@@ -51,7 +50,8 @@ static bool goes_with(const Finding *finding, const Finding *other) {
 }
 
 /* Adds the later findings about the same group or facet, and marks them as told. */
-static void add_alike(Arena *arena, const Audit *audit, size_t first, bool *told, Notice *notice) {
+static void add_alike(Voice voice, const Audit *audit, size_t first, bool *told, Notice *notice) {
+    Arena *arena = voice.arena;
     const Finding *finding = &audit->findings[first];
     Strings indexes = {0};
     for (size_t i = first + 1; i < audit->finding_count; i++) {
@@ -63,7 +63,7 @@ static void add_alike(Arena *arena, const Audit *audit, size_t first, bool *told
         const Measure *measure = other->rule->measure;
         if (other->group)
             eh_strings_format(arena, &notice->details, "Also: %s.",
-                              eh_word_finding(arena, audit, other).statement);
+                              eh_word_finding(voice, audit, other).statement);
         else
             eh_strings_format(arena, &indexes, "%s (%s)", measure->title,
                               eh_say_measured(arena, measure, other->judged.value.value));
@@ -96,19 +96,19 @@ static Notice notice_of_small_crosses(Arena *arena, const Finding *finding) {
         .next_step = "collect more rows of them, or pool small groups"};
 }
 
-static Notice notice_of(Arena *arena, const Audit *audit, const Finding *finding) {
+static Notice notice_of(Voice voice, const Audit *audit, const Finding *finding) {
+    Arena *arena = voice.arena;
     if (finding->kind == MAYBE_CHANCE && finding->folded_count)
         return notice_of_chance(arena, finding);
     if (!eh_is_judged(finding->kind) && finding->facet->columns.count > 1 && finding->folded_count)
         return notice_of_small_crosses(arena, finding);
 
-    Sentence sentence = eh_word_finding(arena, audit, finding);
+    Sentence sentence = eh_word_finding(voice, audit, finding);
     Notice notice = {
         .status = finding->status,
         .subject = eh_format(arena, "%s: %s", sentence.subject, finding->rule->measure->title),
         .text = sentence.statement,
-        .next_step = sentence.next_step,
-        .command = sentence.command};
+        .next_step = sentence.next_step};
     if (finding->doubt)
         notice.subject = eh_format(arena, "A doubt about %s", sentence.subject);
     else if (!audit->policy.is_default)
@@ -147,7 +147,7 @@ static size_t lay_out_doubts(Page *page, const Audit *audit, bool *told) {
         const Finding *finding = &audit->findings[i];
         if (!finding->doubt || finding->facet->columns.count)
             continue;
-        Notice notice = notice_of(page->arena, audit, finding);
+        Notice notice = notice_of(page->voice, audit, finding);
         page->pen->notice(page, &notice);
         told[i] = true;
         shown++;
@@ -178,11 +178,13 @@ void eh_lay_out_findings(Page *page, const Audit *audit) {
             continue;
         }
 
-        Notice notice = notice_of(page->arena, audit, finding);
-        add_alike(page->arena, audit, i, told, &notice);
-        if (!shows_command)
-            notice.command = NULL;
-        shows_command &= !notice.command;
+        Notice notice = notice_of(page->voice, audit, finding);
+        add_alike(page->voice, audit, i, told, &notice);
+        if (shows_command && finding->command) {
+            notice.command =
+                eh_say_command(page->voice, finding->command, page->pen != &EH_TEXT_PEN);
+            shows_command = false;
+        }
 
         if (shown++ == NOTICES_IN_AUDIT && may_fold)
             eh_page_fold(page, "More findings");

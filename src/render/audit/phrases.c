@@ -1,4 +1,4 @@
-/* The words for each kind of remark. Saved reports hold kinds and facts, so neither is renamed. */
+/* The words of an audit's remarks. */
 #include "render/remarks.h"
 
 #define RATES                                                                                      \
@@ -13,9 +13,9 @@
     "(an impact ratio of {ratio:number} in the {outcomes}, plausibly {low:number} to "             \
     "{high:number})"
 
-static const Phrase PHRASES[] = {
+const Phrase EH_AUDIT_PHRASES[] = {
     /* Parts of other remarks. */
-    {"text", "{text}"},
+
     {"group", "{group}"},
     {"quoted_group", "{group:quoted}"},
     {"missing_spelling", "{spelling:quoted} in {facet} ({rows:row})"},
@@ -23,6 +23,15 @@ static const Phrase PHRASES[] = {
     {"merge", "{spellings:few} (as {value:quoted})"},
 
     /* An audit's notes. */
+    {"stray_total", "Column {facet:quoted} has the value {value:quoted} in {rows:row}. If that is "
+                    "a totals row, remove it from the file."},
+    {"stray_header", "Column {facet:quoted} has the value {value:quoted} in {rows:row}. If that is "
+                     "a repeated header, remove it from the file."},
+    {"lone_values", "Column {facet:quoted} has {lone:quoted} in a single row. Check that it is "
+                    "data, and not a typing slip, a units row or a totals row."},
+    {"many_numbers", "Column {facet:quoted} has {numbers} numbers, each a group of its own. If it "
+                     "is a quantity, group it with --bands."},
+    {"foreign_predictions", "Column {facet:quoted} predicts {classes:few}, which no label has."},
     {"missing", "Taken as missing: {parts}."},
     {"first_missing", "Taken as missing, counting each row's first missing cell: {parts}."},
     {"ungrouped", "Left out of {facet} and its crosses, for want of a value: {rows:row}."},
@@ -147,11 +156,5 @@ static const Phrase PHRASES[] = {
      "{share:percent} of {group} rows lack a {lacking:either}, against {rest_share:percent} of the "
      "rest, and they could take the {measure:title} past its limit",
      "find out why they lack it, and fill it in"},
+    {0},
 };
-
-const Phrase *eh_phrase(const char *kind) {
-    for (size_t i = 0; i < EH_LENGTH(PHRASES); i++)
-        if (eh_same(PHRASES[i].kind, kind))
-            return &PHRASES[i];
-    return NULL;
-}

@@ -1,13 +1,13 @@
 /* An audit: the verdict and findings first, then what they rest on. */
-#include "render/page.h"
+#include "render/audit/parts.h"
 
 #include "base/words.h"
 #include "render/remarks.h"
-#include "policy/policy.h"
 
 enum { FINDINGS_ON_PAGE = 40, MOST_COMMANDS = 3 };
 
-const char *eh_say_verdict(Arena *arena, const Audit *audit) {
+const char *eh_say_verdict(Voice voice, const Audit *audit) {
+    Arena *arena = voice.arena;
     const size_t *counts = audit->status_counts;
     Strings parts = {0};
     if (counts[FAIL])
@@ -23,7 +23,7 @@ const char *eh_say_verdict(Arena *arena, const Audit *audit) {
                    audit->policy.is_default ? "the default policy" : "your policy",
                    eh_say_amount(arena, (double)counts[PASS], "check"));
     for (size_t i = 0; i < audit->caveats.count; i++)
-        eh_text_format(&text, " %s", eh_say_remark(arena, &audit->caveats.items[i]));
+        eh_text_format(&text, " %s", eh_say_remark(voice, &audit->caveats.items[i]));
     return text.data;
 }
 
@@ -92,7 +92,7 @@ static void lay_out_policy(Page *page, const Policy *policy) {
 
 static void lay_out_context(Page *page, const Audit *audit) {
     Arena *arena = page->arena;
-    const Settings *s = audit->settings;
+    const StudyOptions *s = audit->census->design->options;
     const Policy *policy = &audit->policy;
     const char *direction = audit->is_adverse ? "unfavourable" : "favourable";
     const char *prediction = s->prediction;
@@ -133,9 +133,9 @@ static void lay_out_quality(Page *page, const Audit *audit) {
     if (eh_is_roomy(page))
         eh_strings_add(page->arena, &notes, say_rows(page->arena, audit));
 
-    Strings summary = eh_say_remarks(page->arena, audit->summary);
+    Strings summary = eh_say_remarks(page->voice, audit->summary);
     for (size_t i = 0; i < audit->notes.count; i++) {
-        const char *note = eh_say_remark(page->arena, &audit->notes.items[i]);
+        const char *note = eh_say_remark(page->voice, &audit->notes.items[i]);
         if (page->style.findings_only || eh_strings_find(summary, note) == summary.count)
             eh_strings_add(page->arena, &notes, note);
     }
@@ -143,18 +143,14 @@ static void lay_out_quality(Page *page, const Audit *audit) {
 }
 
 static void lay_out_treatment(Page *page, const Audit *audit) {
-    /* A page is handed on, so its commands name files without their folders. */
-    Audit unplaced = *audit;
-    unplaced.paths = (Strings){0};
-    for (size_t i = 0; i < audit->paths.count; i++)
-        eh_strings_add(page->arena, &unplaced.paths,
-                       eh_say_inputs(page->arena, eh_one(&audit->paths.items[i])));
     Strings commands = {0};
     for (size_t i = 0; i < EH_MIN(audit->finding_count, (size_t)FINDINGS_ON_PAGE) &&
                        commands.count < MOST_COMMANDS;
          i++) {
-        const char *command = eh_word_finding(page->arena, &unplaced, &audit->findings[i]).command;
-        if (command && eh_strings_find(commands, command) == commands.count)
+        if (!audit->findings[i].command)
+            continue;
+        const char *command = eh_say_command(page->voice, audit->findings[i].command, true);
+        if (eh_strings_find(commands, command) == commands.count)
             eh_strings_add(page->arena, &commands, command);
     }
     page->pen->heading(page, 1, "Treatment");
@@ -184,9 +180,9 @@ void eh_lay_out_audit(Page *page, const eh_report *report) {
     page->pen->title(page,
                      eh_format(arena, "Bias audit of %s", eh_say_inputs(arena, audit->inputs)),
                      say_rows(arena, audit));
-    page->pen->verdict(page, audit->verdict, eh_say_verdict(arena, audit));
+    page->pen->verdict(page, audit->verdict, eh_say_verdict(page->voice, audit));
     if (!page->style.findings_only)
-        eh_page_section(page, "In short", eh_say_remarks(arena, audit->summary));
+        eh_page_section(page, "In short", eh_say_remarks(page->voice, audit->summary));
     eh_lay_out_findings(page, audit);
     lay_out_context(page, audit);
     lay_out_quality(page, audit);

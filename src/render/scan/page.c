@@ -1,4 +1,4 @@
-#include "render/page.h"
+#include "render/forms.h"
 
 #include "base/words.h"
 
@@ -233,11 +233,11 @@ void eh_lay_out_scan(Page *page, const eh_report *report) {
     lay_out_uneven(page, scan);
     lay_out_oddities(page, scan);
     lay_out_columns(page, scan);
-    eh_page_section(page, "Notes", scan->notes);
+    eh_page_notes(page, scan->notes);
 
     page->pen->heading(page, 1, "Next step");
     if (scan->command)
-        page->pen->code(page, scan->command);
+        eh_page_command(page, scan->command);
     if (scan->advice)
         page->pen->paragraph(page, scan->advice);
 }

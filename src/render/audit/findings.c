@@ -1,5 +1,5 @@
 /* A finding in words: who is harmed, by how much, how sure that is, and the next step. */
-#include "policy/policy.h"
+#include "render/audit/parts.h"
 
 #include "base/unicode.h"
 #include "base/words.h"
@@ -183,37 +183,6 @@ static const char *say_rows_to_collect(const Writer *w) {
                      eh_say_amount(w->arena, smallest->rows, "row"));
 }
 
-/* Whether an entry such as age=25,45 is about one of the facet's columns or the label. */
-static bool concerns(const Writer *w, const char *entry) {
-    const char *column = eh_fold(w->arena, eh_copy_bytes(w->arena, entry, strcspn(entry, "=")));
-    Strings columns = w->finding->facet->columns;
-    for (size_t i = 0; i < columns.count; i++)
-        if (eh_same(column, eh_fold(w->arena, columns.items[i])))
-            return true;
-    return eh_same(column, eh_fold(w->arena, w->audit->label));
-}
-
-static const char *rebalance_command(const Writer *w) {
-    const Settings *settings = w->audit->settings;
-    Text command = eh_command_for(w->arena, "rebalance", settings, w->audit->paths);
-    Strings carried = eh_split(
-        w->arena, "bands,pool,label,positive,adverse,label-cut,count,weight,drop-incomplete", ',');
-    for (size_t i = 0; i < w->finding->facet->columns.count; i++)
-        eh_command_add(&command, "facet", w->finding->facet->columns.items[i]);
-    for (const Given *given = settings->given; given < settings->given + settings->given_count;
-         given++) {
-        size_t at = eh_strings_find(carried, given->info->name);
-        for (size_t i = 0; at < carried.count && i < given->values.count; i++)
-            if (at > 1 || concerns(w, given->values.items[i]))
-                eh_command_add(&command, given->info->name,
-                               given->info->argument ? given->values.items[i] : NULL);
-    }
-    if (settings->count)
-        eh_command_add(&command, "method", "reweigh");
-    eh_text_add(&command, " -o balanced.csv");
-    return command.data;
-}
-
 static const char *say_how_to_judge(const Writer *w) {
     double lacking = w->audit->min_group - w->finding->rows;
     if (lacking > 0)
@@ -239,12 +208,13 @@ static const char *say_next_step(const Writer *w) {
                "spread over them";
     if (w->measure->needs & NEEDS_PREDICTION)
         return "review the model's features, threshold and training data for this group";
-    if (finding->calls_for_rebalancing)
+    if (finding->command)
         return "find out how these labels came about, and consider rebalancing the training data";
     return "find out how these labels came about";
 }
 
-Sentence eh_word_finding(Arena *arena, const Audit *audit, const Finding *finding) {
+Sentence eh_word_finding(Voice voice, const Audit *audit, const Finding *finding) {
+    Arena *arena = voice.arena;
     Writer w = {.arena = arena,
                 .audit = audit,
                 .finding = finding,
@@ -256,8 +226,8 @@ Sentence eh_word_finding(Arena *arena, const Audit *audit, const Finding *findin
     Sentence sentence = {.subject = w.who};
     if (finding->doubt) {
         const Phrase *phrase = eh_phrase(finding->doubt->kind);
-        sentence.statement = eh_say_remark(arena, finding->doubt);
-        sentence.next_step = eh_fill_blanks(arena, phrase->next_step, finding->doubt);
+        sentence.statement = eh_say_remark(voice, finding->doubt);
+        sentence.next_step = eh_fill_blanks(voice, phrase->next_step, finding->doubt);
         return sentence;
     }
 
@@ -265,7 +235,5 @@ Sentence eh_word_finding(Arena *arena, const Audit *audit, const Finding *findin
         sentence.subject = eh_format(arena, "All but %s", w.who);
     sentence.statement = say_statement(&w);
     sentence.next_step = say_next_step(&w);
-    if (finding->calls_for_rebalancing)
-        sentence.command = rebalance_command(&w);
     return sentence;
 }

@@ -1,5 +1,5 @@
 /* The table behind an impact ratio within strata. */
-#include "render/page.h"
+#include "render/audit/parts.h"
 
 #include "base/words.h"
 

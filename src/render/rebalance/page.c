@@ -1,103 +1,8 @@
-/* Two audits side by side: a comparison, or before and after rebalancing. */
-#include "render/page.h"
+/* What a rebalancing did. */
+#include "render/forms.h"
 
 #include "base/words.h"
-
-enum { FEW_ROWS = 24, MANY_ROWS = 100 };
-
-static size_t most_rows(const Page *page) {
-    return eh_is_roomy(page) ? MANY_ROWS : FEW_ROWS;
-}
-
-static const char *place_of(Arena *arena, const Difference *d) {
-    const char *who = d->group && d->facet->columns.count ? eh_group_name(arena, d->facet, d->group)
-                                                          : eh_facet_name(arena, d->facet);
-    return d->class_name ? eh_format(arena, "%s / %s", who, d->class_name) : who;
-}
-
-/* A few plain measures stand for the others, unless those changed beyond chance. */
-static bool is_leading(const Difference *d) {
-    static const char *const LEADING[] = {
-        "share", "positive_rate", "impact_ratio", "selection_rate", "fnr",
-        "fpr",   "mean_label",    "mae",          "simpson",        "min_completeness"};
-    for (size_t i = 0; i < EH_LENGTH(LEADING); i++)
-        if (eh_same(d->measure->id, LEADING[i]))
-            return d->facet->columns.count <= 1;
-    return false;
-}
-
-static void lay_out_differences(Page *page, const Comparison *comparison, bool beyond_noise,
-                                const char *heading) {
-    Arena *arena = page->arena;
-    Grid grid = {arena};
-    eh_grid_column(&grid, "of", LEFT, false);
-    eh_grid_column(&grid, "measure", LEFT, false);
-    eh_grid_column(&grid, "before", RIGHT, false);
-    eh_grid_column(&grid, "after", RIGHT, false);
-    eh_grid_column(&grid, "change", RIGHT, true);
-    eh_grid_column(&grid, "plausible change", RIGHT, true);
-    size_t count = 0;
-    for (const Difference *d = comparison->differences;
-         d && d < comparison->differences + comparison->count; d++) {
-        bool belongs = beyond_noise
-                           ? d->shift == BEYOND_NOISE
-                           : (d->shift == WITHIN_NOISE || d->shift == UNTESTED) && is_leading(d);
-        if (!belongs || count++ >= most_rows(page))
-            continue;
-        eh_grid_text(&grid, place_of(arena, d));
-        eh_grid_text(&grid, d->measure->id);
-        eh_grid_value(&grid, d->measure, d->before);
-        eh_grid_value(&grid, d->measure, d->after);
-        eh_grid_value(&grid, d->measure, d->change);
-        if (d->shift == UNTESTED)
-            eh_grid_text(&grid, "no test");
-        else
-            eh_grid_interval(&grid, d->measure, d->change);
-    }
-    if (!count)
-        return;
-    page->pen->heading(page, 1, heading);
-    if (count > most_rows(page))
-        eh_page_say(page, "The first %zu of %s; --format json or csv has them all.",
-                    most_rows(page), eh_say_count(arena, (double)count));
-    page->pen->grid(page, &grid);
-}
-
-static const char *say_side(Arena *arena, const Audit *audit) {
-    return eh_format(arena, "%s (%s, verdict: %s)", eh_say_inputs(arena, audit->inputs),
-                     eh_say_amount(arena, audit->rows_used, "row"), eh_status_name(audit->verdict));
-}
-
-void eh_lay_out_comparison(Page *page, const eh_report *report) {
-    Arena *arena = page->arena;
-    const Comparison *comparison = report->comparison;
-    page->pen->title(page, "Comparison of two audits",
-                     eh_format(arena, "Before: %s. After: %s.",
-                               say_side(arena, report->before->audit),
-                               say_side(arena, report->after->audit)));
-    size_t counts[ONLY_AFTER + 1] = {0};
-    Strings lone[2] = {0}, summary = {0};
-    for (const Difference *d = comparison->differences;
-         d && d < comparison->differences + comparison->count; d++) {
-        counts[d->shift]++;
-        if (d->shift >= ONLY_BEFORE)
-            eh_strings_add(arena, &lone[d->shift == ONLY_AFTER], place_of(arena, d));
-    }
-    eh_strings_format(
-        arena, &summary,
-        "%s of the %s that can be tested changed by more than chance explains, taking the two as "
-        "independent samples.",
-        counts[BEYOND_NOISE] ? eh_say_count(arena, (double)counts[BEYOND_NOISE]) : "None",
-        eh_say_amount(arena, (double)(counts[BEYOND_NOISE] + counts[WITHIN_NOISE]), "measure"));
-    for (int after = 0; after < 2; after++)
-        if (lone[after].count)
-            eh_strings_format(arena, &summary, "Groups that %s: %s.",
-                              after ? "are new" : "are gone", eh_say_values(arena, lone[after], 8));
-    eh_page_section(page, "In short", summary);
-    lay_out_differences(page, comparison, true, "Changed by more than chance");
-    lay_out_differences(page, comparison, false, "Other leading measures");
-    eh_page_section(page, "Notes", comparison->notes);
-}
+#include "input/dataset.h"
 
 static void lay_out_plan(Page *page, const Treatment *treatment) {
     Arena *arena = page->arena;
@@ -107,14 +12,14 @@ static void lay_out_plan(Page *page, const Treatment *treatment) {
     eh_grid_column(&grid, "rows", RIGHT, false);
     eh_grid_column(&grid, treatment->reweighs ? "weight" : "afterwards", RIGHT, false);
     eh_grid_column(&grid, "", PLOTTED, true);
-    size_t shown = EH_MIN(treatment->cell_count, most_rows(page)), short_cells = 0;
+    size_t shown = EH_MIN(treatment->cell_count, eh_most_rows(page)), short_cells = 0;
     double most = 0;
     for (size_t i = 0; i < shown; i++)
         most = fmax(most, fmax(treatment->cells[i].rows,
                                treatment->cells[i].target * treatment->cells[i].factor));
     for (const PlannedCell *cell = treatment->cells;
          cell < treatment->cells + treatment->cell_count; cell++) {
-        if (cell->shortfall && short_cells++ < most_rows(page))
+        if (cell->shortfall && short_cells++ < eh_most_rows(page))
             eh_strings_format(
                 arena, &shortfalls, "%s: collect %s. %s", eh_cell_name(arena, treatment, cell),
                 eh_say_amount(arena, cell->to_collect, "row"),
@@ -172,7 +77,7 @@ static void lay_out_facet_change(Page *page, const Facet *before, const Facet *a
                            i == 2);
         }
     }
-    for (size_t g = 0; g < EH_MIN(before->group_count, most_rows(page)); g++) {
+    for (size_t g = 0; g < EH_MIN(before->group_count, eh_most_rows(page)); g++) {
         const Group *was = &before->groups[g], *is = same_group(arena, after, g, was);
         eh_grid_text(&grid, eh_join(arena, (Strings){was->names, before->columns.count}, ", "));
         eh_grid_text(&grid, eh_format(arena, "%s → %s", eh_say_count(arena, was->rows),
@@ -190,9 +95,9 @@ static void lay_out_facet_change(Page *page, const Facet *before, const Facet *a
                                     is ? eh_group_value(after, is, set.items[i]->id).value : NAN)));
         }
     }
-    if (before->group_count > most_rows(page))
+    if (before->group_count > eh_most_rows(page))
         eh_page_say(page, "The first %zu of %zu groups; --format json has them all.",
-                    most_rows(page), before->group_count);
+                    eh_most_rows(page), before->group_count);
     page->pen->grid(page, &grid);
 }
 
@@ -202,7 +107,8 @@ static void lay_out_effect(Page *page, const eh_report *report) {
     const Treatment *treatment = report->treatment;
     page->pen->verdict(page, after->verdict,
                        eh_format(arena, "After rebalancing: %s The verdict before was %s.",
-                                 eh_say_verdict(arena, after), eh_status_name(before->verdict)));
+                                 eh_say_verdict(page->voice, after),
+                                 eh_status_name(before->verdict)));
     if (before->facet_count)
         page->pen->heading(page, 1, "Before → after");
     for (size_t f = 0; f < before->facet_count; f++)
@@ -238,14 +144,15 @@ static const char *say_what_was_done(Arena *arena, const eh_report *report) {
 /* What must be known before the result is used or handed on. */
 static void lay_out_cautions(Page *page, const eh_report *report) {
     const Treatment *treatment = report->treatment;
-    const Settings *settings = report->before->audit->settings;
+    GivenOptions given = report->before->audit->options;
     if (treatment->reweighs) {
         eh_page_say(page,
                     "Give the column " EH_WEIGHT_COLUMN " to the model as its sample weight%s. It "
                     "must not be a feature, because it gives away the %s.",
-                    settings->weight || settings->count ? ", times the rows' own weight or count"
-                                                        : "",
-                    settings->target == TARGET_GROUPS ? "group" : "label");
+                    eh_given(given, "weight") || eh_given(given, "count")
+                        ? ", times the rows' own weight or count"
+                        : "",
+                    eh_same(treatment->target, "groups") ? "group" : "label");
         return;
     }
     if (treatment->added <= 0)
@@ -258,9 +165,9 @@ static void lay_out_cautions(Page *page, const eh_report *report) {
                 copies.is_least ? "at least " : "",
                 eh_say_percent(page->arena, copies.rows / treatment->added),
                 eh_say_count(page->arena, copies.rows),
-                settings->no_provenance ? ""
-                                        : " The column " EH_PARENT_COLUMN
-                                          " marks the added rows, and must not be a feature.");
+                !treatment->marks_parents ? ""
+                                          : " The column " EH_PARENT_COLUMN
+                                            " marks the added rows, and must not be a feature.");
 }
 
 void eh_lay_out_treatment(Page *page, const eh_report *report) {
@@ -274,5 +181,5 @@ void eh_lay_out_treatment(Page *page, const eh_report *report) {
     }
 
     lay_out_plan(page, report->treatment);
-    eh_page_section(page, "Notes", report->treatment->notes);
+    eh_page_notes(page, report->treatment->notes);
 }

@@ -1,4 +1,4 @@
-#include "report/report.h"
+#include "report/scan.h"
 
 Value eh_balance_of(const ScannedColumn *column, size_t measure) {
     if (!column->has_balance)
@@ -14,17 +14,4 @@ const char *eh_untested_name(Untested cause) {
                                         [UNTESTED_TYPE] = "type",
                                         [UNTESTED_SURPLUS] = "too_many_sensitive"};
     return NAMES[cause];
-}
-
-const char *eh_shift_name(Shift shift) {
-    static const char *const NAMES[] = {"changed", "chance", "untested", "removed", "added"};
-    return NAMES[shift];
-}
-
-const char *eh_cell_name(Arena *arena, const Treatment *treatment, const PlannedCell *cell) {
-    const char *group =
-        eh_pattern_name(arena, treatment->columns.items, cell->names, treatment->columns.count);
-    if (!cell->class_name || !treatment->columns.count)
-        return cell->class_name ? cell->class_name : group;
-    return eh_format(arena, "%s / %s", group, cell->class_name);
 }

@@ -1,5 +1,5 @@
 /* Inline figures. Widths are percentages, so that they fit any screen while text keeps its size. */
-#include "render/html.h"
+#include "render/pens/html.h"
 
 #include "base/unicode.h"
 

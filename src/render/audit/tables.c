@@ -1,6 +1,6 @@
 /* The tables of one topic of an audit. A few measures lead; the registry supplies all the others.
  */
-#include "render/page.h"
+#include "render/audit/parts.h"
 
 #include "base/words.h"
 
@@ -427,14 +427,13 @@ static void lay_out_gaps(const Section *section) {
     size_t shown = EH_MIN(widest->gap_count, (size_t)(eh_is_roomy(page) ? MANY_GAPS : FEW_GAPS));
     if (!shown)
         return;
-    page->pen->heading(
-        page, 2,
-        eh_format(section->arena, "Gaps: %s with fewer than %s%s",
-                  eh_say_amount(section->arena, widest->all_gaps, "group"),
-                  eh_say_amount(section->arena, section->audit->settings->min_group, "row"),
-                  (double)shown < widest->all_gaps
-                      ? eh_format(section->arena, " (the worst %zu)", shown)
-                      : ""));
+    page->pen->heading(page, 2,
+                       eh_format(section->arena, "Gaps: %s with fewer than %s%s",
+                                 eh_say_amount(section->arena, widest->all_gaps, "group"),
+                                 eh_say_amount(section->arena, section->audit->min_group, "row"),
+                                 (double)shown < widest->all_gaps
+                                     ? eh_format(section->arena, " (the worst %zu)", shown)
+                                     : ""));
     Grid grid = {section->arena};
     eh_grid_column(&grid, "group", LEFT, false);
     eh_grid_column(&grid, "rows", RIGHT, false);

@@ -1,5 +1,5 @@
 /* An audit's heat maps: crosses of two columns, and confusion matrices. */
-#include "render/page.h"
+#include "render/audit/parts.h"
 
 #include "base/words.h"
 

@@ -1,0 +1,26 @@
+/* The parts of an audit's page and sentences. This header is for this folder alone. */
+#pragma once
+
+#include "render/forms.h"
+#include "render/remarks.h"
+
+/* A finding in words. They are made on demand, since most reports show only the worst few. */
+typedef struct Sentence {
+    const char *subject, *statement, *next_step;
+} Sentence;
+Sentence eh_word_finding(Voice voice, const Audit *audit, const Finding *finding);
+
+/* The findings under their heading, if there are any. */
+void eh_lay_out_findings(Page *page, const Audit *audit);
+
+/* The tables of one topic under its heading, if the audit has any of its measures. */
+void eh_lay_out_topic(Page *page, const Audit *audit, Topic topic);
+
+/* The rates in each stratum of the column's worst-off group, if there are strata. */
+void eh_lay_out_strata(Page *page, const Audit *audit, const Facet *facet, Decider decider);
+
+/* A heat map of a measure over a cross of two columns. The pen must draw heat maps. */
+void eh_lay_out_cross_map(Page *page, const Audit *audit, const Facet *facet, const char *id);
+
+/* The confusion matrices of the groups marked in `shown`. The pen must draw heat maps. */
+void eh_lay_out_confusion(Page *page, const Audit *audit, const Facet *facet, const bool *shown);

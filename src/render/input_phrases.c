@@ -1,0 +1,15 @@
+/* The words of the remarks that any job makes about its inputs. */
+#include "render/remarks.h"
+
+const Phrase EH_INPUT_PHRASES[] = {
+    {"text", "{text}"},
+    {"line", "line {line}"},
+    {"first_lines", "the first {lines:line}"},
+    {"preamble", "Skipped above the rows of {file}: {parts}."},
+    {"more_preambles", "Skipped lines above the rows of further files too."},
+    {"repeated_name", "The header repeats {facet:quoted}. The first such column was used; the next "
+                      "is {next:quoted}."},
+    {"repeated_headers", "Skipped {lines:line} that repeated the header."},
+    {"totals_rows", "Skipped {rows:totals row} below the table."},
+    {0},
+};

@@ -1,0 +1,19 @@
+/* Which parts of SageMaker Clarify's analysis.json an audit was asked for. */
+#pragma once
+
+#include "base/text.h"
+
+typedef enum ClarifyPart {
+    PRE_TRAINING,
+    POST_TRAINING,
+    BASIC_STATS,
+    MODEL_PERFORMANCE,
+    CLARIFY_PARTS
+} ClarifyPart;
+
+typedef struct ClarifyRequest {
+    bool wants[CLARIFY_PARTS];
+    Strings methods[CLARIFY_PARTS]; /* none means all */
+    const char *label_rule;         /* as Clarify shows it */
+    Strings facet_rules;            /* the same per facet, or "" for one entry per value */
+} ClarifyRequest;
