@@ -19,9 +19,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     eh_status status = eh_rebalance(&(eh_input){.bytes = data + 2, .size = size - 2}, 1, options,
                                     NULL, &report, &error);
     if (status == EH_OK)
-        require(report->after->audit->census->rows_read ==
-                    report->before->audit->census->rows_read + report->treatment->added -
-                        report->treatment->removed,
+        require(report->after->audit->cube->rows_read == report->before->audit->cube->rows_read +
+                                                             report->treatment->added -
+                                                             report->treatment->removed,
                 "the planned rows were written");
     else
         require(!strstr(error.message, "/dev/null") && !strstr(error.message, "changed while"),

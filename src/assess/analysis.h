@@ -1,4 +1,4 @@
-/* The steps from a census to an assessment. This header is for this folder alone. */
+/* The steps from a cube to an assessment. This header is for this folder alone. */
 #pragma once
 
 #include "assess/assessment.h"
@@ -8,9 +8,9 @@ typedef struct Analysis {
     Arena *arena;
     Audit *audit;
     Assessment *assessment;
-    const Census *census;
+    const Cube *cube;
     const Population *population;
-    /* After the census's cells come empty ones, for groups that are declared or expected. */
+    /* After the cube's cells come empty ones, for groups that are declared or expected. */
     size_t cell_count;
     double *expected;                    /* per such cell */
     Ranking by_column[EH_MOST_FACETS];   /* of all the cells */
@@ -48,14 +48,14 @@ void eh_take_notes(Arena *arena, const Assessment *assessment);
 void eh_summarise(Arena *arena, const Assessment *assessment);
 
 static inline bool eh_cell_is_used(const Analysis *analysis, size_t cell) {
-    return cell < analysis->census->cells.count && analysis->census->fates[cell] == USED;
+    return cell < analysis->cube->cells.count && analysis->cube->exclusions[cell] == USED;
 }
 
 static inline bool eh_cell_has_values(const Analysis *analysis, const size_t *dimensions,
                                       size_t width, size_t cell) {
-    const Census *census = analysis->census;
+    const Cube *cube = analysis->cube;
     for (size_t i = 0; i < width; i++)
-        if (census->cells.codes[dimensions[i]][cell] == census->variables[dimensions[i]]->count)
+        if (cube->cells.codes[dimensions[i]][cell] == cube->variables[dimensions[i]]->count)
             return false;
     return true;
 }

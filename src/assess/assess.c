@@ -4,9 +4,9 @@
 
 enum { MOST_LISTED_COLUMNS = 3, PARALLEL_WORK = 4000 };
 
-static unsigned needs_met(const Census *census) {
-    const StudyOptions *options = census->design->options;
-    const Variable *label = eh_variable_of(census, LABEL);
+static unsigned needs_met(const Cube *cube) {
+    const StudyOptions *options = cube->design->options;
+    const Variable *label = eh_variable_of(cube, LABEL);
     bool has_classes = label && !options->regression;
     bool has_positive =
         options->positives.count || options->label_cut || (options->prediction && !options->label);
@@ -16,7 +16,7 @@ static unsigned needs_met(const Census *census) {
         has |= NEEDS_CLASSES;
     if (has_positive)
         has |= NEEDS_POSITIVE;
-    if (has_classes && census->design->shares_classes && (label->count > 2 || !has_positive))
+    if (has_classes && cube->design->shares_classes && (label->count > 2 || !has_positive))
         has |= NEEDS_MANY_CLASSES;
     if (options->prediction)
         has |= NEEDS_PREDICTION;
@@ -33,28 +33,28 @@ static unsigned needs_met(const Census *census) {
     return has;
 }
 
-static Audit *new_audit(Arena *arena, const Census *census, const Dataset *dataset) {
-    const Design *design = census->design;
+static Audit *new_audit(Arena *arena, const Cube *cube, const Dataset *dataset) {
+    const Design *design = cube->design;
     bool is_reweighed = eh_has_role(design, ADDED_WEIGHT);
     Audit *audit = EH_NEW(arena, Audit, 1);
-    *audit = (Audit){.census = census,
-                     .inputs = eh_dataset_inputs(arena, dataset),
-                     .paths = dataset->paths,
-                     .has = needs_met(census),
-                     .is_exact =
-                         !eh_has_role(design, WEIGHT) && !is_reweighed && census->rows_added <= 0,
-                     .is_rebalanced = is_reweighed || eh_has_role(design, PARENT),
-                     .is_adverse = design->options->is_adverse,
-                     .min_group = design->options->min_group,
-                     .rows_used = census->rows_by_fate[USED]};
+    *audit =
+        (Audit){.cube = cube,
+                .inputs = eh_dataset_inputs(arena, dataset),
+                .paths = dataset->paths,
+                .has = needs_met(cube),
+                .is_exact = !eh_has_role(design, WEIGHT) && !is_reweighed && cube->rows_added <= 0,
+                .is_rebalanced = is_reweighed || eh_has_role(design, PARENT),
+                .is_adverse = design->options->is_adverse,
+                .min_group = design->options->min_group,
+                .rows_used = cube->rows_by_exclusion[USED]};
     eh_add_remarks(arena, &audit->notes, dataset->notes);
-    eh_add_remarks(arena, &audit->notes, census->notes);
+    eh_add_remarks(arena, &audit->notes, cube->notes);
 
     for (size_t d = 0; d < design->count; d++)
         if (design->dimensions[d].role == STRATUM)
             eh_strings_add(arena, &audit->strata, design->dimensions[d].name);
 
-    const Variable *label = eh_variable_of(census, LABEL);
+    const Variable *label = eh_variable_of(cube, LABEL);
     audit->label = label ? label->dimension->name : NULL;
     for (uint32_t k = 0; label && eh_audit_has(audit, NEEDS_CLASSES) && k < label->count; k++) {
         eh_strings_add(arena, &audit->classes, label->categories[k].name);
@@ -69,30 +69,30 @@ static size_t add_empty_cell(Analysis *analysis, Cells *cells, double expected) 
     size_t cell = analysis->cell_count++;
     eh_cells_reserve(cells, analysis->cell_count);
     for (size_t d = 0; d < cells->width; d++)
-        cells->codes[d][cell] = analysis->census->variables[d]->count;
+        cells->codes[d][cell] = analysis->cube->variables[d]->count;
     EH_RESERVE(analysis->arena, analysis->expected, cell - cells->count + 1)
     [cell - cells->count] = expected;
     return cell;
 }
 
-static void add_empty_cells(Analysis *analysis, Census *census) {
+static void add_empty_cells(Analysis *analysis, Cube *cube) {
     const Population *population = analysis->population;
-    size_t facet_count = census->design->facet_count;
+    size_t facet_count = cube->design->facet_count;
     for (size_t d = 0; d < facet_count; d++)
-        for (uint32_t id = 0; id < census->variables[d]->count; id++)
-            if (census->variables[d]->categories[id].rows <= census->unweighted[d][id]) {
-                size_t cell = add_empty_cell(analysis, &census->cells, 0);
-                census->cells.codes[d][cell] = id;
+        for (uint32_t id = 0; id < cube->variables[d]->count; id++)
+            if (cube->variables[d]->categories[id].rows <= cube->unweighted[d][id]) {
+                size_t cell = add_empty_cell(analysis, &cube->cells, 0);
+                cube->cells.codes[d][cell] = id;
             }
     for (size_t row = 0; population && row < population->count; row++) {
-        size_t cell = add_empty_cell(analysis, &census->cells, population->shares[row]);
+        size_t cell = add_empty_cell(analysis, &cube->cells, population->shares[row]);
         for (size_t d = 0; d < facet_count; d++) {
             if (!population->values[d].count)
                 continue;
             const char *value = population->values[d].items[row];
-            census->cells.codes[d][cell] = eh_variable_find(census->variables[d], value);
-            if (census->cells.codes[d][cell] == EH_NONE)
-                eh_variable_require(census->variables[d], "population", value);
+            cube->cells.codes[d][cell] = eh_variable_find(cube->variables[d], value);
+            if (cube->cells.codes[d][cell] == EH_NONE)
+                eh_variable_require(cube->variables[d], "population", value);
         }
     }
 }
@@ -151,7 +151,7 @@ static void add_facet(const Analysis *analysis, uint64_t columns) {
         if (columns >> d & 1) {
             sums->dimensions[facet->columns.count] = d;
             eh_strings_add(analysis->arena, &facet->columns,
-                           analysis->census->design->dimensions[d].name);
+                           analysis->cube->design->dimensions[d].name);
         }
     sums->lists_groups = facet->columns.count <= MOST_LISTED_COLUMNS;
     choose_measures(analysis, sums);
@@ -159,7 +159,7 @@ static void add_facet(const Analysis *analysis, uint64_t columns) {
 
 /* Each column, each pair, all together, and none. */
 static void list_facets(const Analysis *analysis) {
-    size_t count = analysis->census->design->facet_count;
+    size_t count = analysis->cube->design->facet_count;
     size_t most = count * (count + 1) / 2 + 1;
     analysis->audit->facets = EH_NEW(analysis->arena, Facet, most);
     analysis->assessment->facets = EH_NEW(analysis->assessment->scratch, FacetSums, most + 1);
@@ -189,17 +189,17 @@ static void work_on_facets(void *context, Arena *scratch, size_t from, size_t to
 static void for_each_facet(const Analysis *analysis, void (*step)(const Analysis *, FacetSums *)) {
     size_t count = analysis->audit->facet_count + 1;
     size_t per_task = count * analysis->cell_count < PARALLEL_WORK ? count : 1;
-    eh_parallel_for(analysis->census->design->reading->machine, count, per_task, work_on_facets,
+    eh_parallel_for(analysis->cube->design->reading->machine, count, per_task, work_on_facets,
                     &(FacetWork){.analysis = analysis, .step = step});
 }
 
 static void index_columns(Analysis *analysis, Arena *scratch) {
-    const Census *census = analysis->census;
+    const Cube *cube = analysis->cube;
     Ranking all_alike = eh_ranking(scratch, analysis->cell_count);
-    for (size_t d = 0; d < census->design->facet_count; d++) {
-        const Variable *variable = census->variables[d];
+    for (size_t d = 0; d < cube->design->facet_count; d++) {
+        const Variable *variable = cube->variables[d];
         analysis->by_column[d] =
-            eh_refine(scratch, all_alike, census->cells.codes[d], variable->count + 1U);
+            eh_refine(scratch, all_alike, cube->cells.codes[d], variable->count + 1U);
         analysis->is_unknown[d] = EH_NEW(scratch, bool, variable->count);
         for (uint32_t id = 0; id < variable->count; id++)
             analysis->is_unknown[d][id] =
@@ -207,22 +207,22 @@ static void index_columns(Analysis *analysis, Arena *scratch) {
     }
 }
 
-Assessment *eh_assess(Arena *arena, Census *census, const Population *population, Dataset *dataset,
+Assessment *eh_assess(Arena *arena, Cube *cube, const Population *population, Dataset *dataset,
                       GivenOptions options) {
-    Audit *audit = new_audit(arena, census, dataset);
+    Audit *audit = new_audit(arena, cube, dataset);
     audit->options = options;
     Assessment *assessment = EH_NEW(arena, Assessment, 1);
     *assessment = (Assessment){.scratch = eh_arena(arena),
                                .audit = audit,
-                               .census = census,
-                               .column_count = census->design->facet_count};
+                               .cube = cube,
+                               .column_count = cube->design->facet_count};
     Analysis analysis = {.arena = arena,
                          .audit = audit,
                          .assessment = assessment,
-                         .census = census,
+                         .cube = cube,
                          .population = population,
-                         .cell_count = census->cells.count};
-    add_empty_cells(&analysis, census);
+                         .cell_count = cube->cells.count};
+    add_empty_cells(&analysis, cube);
 
     Arena *scratch = eh_arena(arena);
     index_columns(&analysis, scratch);

@@ -29,7 +29,7 @@ const Counts *eh_yardstick(Query query) {
 
     /* A group that is alone in its facet is not its own best. */
     const GroupSums *best = eh_yardstick_group(query);
-    bool has_others = eh_mass_of(query.group->rest, ALL_ROWS).weight > 0;
+    bool has_others = eh_frequency_of(query.group->rest, ALL_ROWS).weight > 0;
     return best && has_others ? &best->own : &NO_ROWS;
 }
 
@@ -79,7 +79,7 @@ static double rows_read(const GroupSums *sums) {
 }
 
 static double rows_lost(const GroupSums *sums, RowSet needed) {
-    return eh_mass_of(&sums->own, ALL_ROWS & ~needed).originals + dropped_rows(sums->group);
+    return eh_frequency_of(&sums->own, ALL_ROWS & ~needed).originals + dropped_rows(sums->group);
 }
 
 Loss *eh_losses(Arena *arena, const FacetSums *facet, RowSet needed) {

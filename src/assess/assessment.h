@@ -2,7 +2,7 @@
  * another group, or at another level of confidence. */
 #pragma once
 
-#include "cube/census.h"
+#include "cube/cube.h"
 #include "report/audit.h"
 #include "study/population.h"
 
@@ -31,15 +31,15 @@ typedef struct FacetSums {
 typedef struct Assessment {
     Arena *scratch; /* owns the sums */
     Audit *audit;
-    const Census *census;
+    const Cube *cube;
     FacetSums *facets;   /* beside the audit's, and then the whole dataset */
     size_t column_count; /* the facets of a single column, which come first */
 } Assessment;
 
-/* Takes every measure of the census. `options` are recorded in the audit, which the arena owns.
+/* Takes every measure of the cube. `options` are recorded in the audit, which the arena owns.
  * `dataset` gives its inputs and notes, and is read again for a flip test. Free the result's
  * `scratch` once the audit is judged. */
-Assessment *eh_assess(Arena *arena, Census *census, const Population *population, Dataset *dataset,
+Assessment *eh_assess(Arena *arena, Cube *cube, const Population *population, Dataset *dataset,
                       GivenOptions options);
 
 /* The sums of all rows. */

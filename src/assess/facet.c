@@ -10,8 +10,8 @@ static const double MATRIX_CELLS_PER_ENTRY = 16;
 
 Outcome eh_outcome_of(const Analysis *analysis, Decider decider, size_t cell) {
     Role role = decider == BY_MODEL ? PREDICTION : LABEL;
-    const Variable *variable = eh_variable_of(analysis->census, role);
-    uint32_t category = eh_category_of(analysis->census, role, cell);
+    const Variable *variable = eh_variable_of(analysis->cube, role);
+    uint32_t category = eh_category_of(analysis->cube, role, cell);
     if (!variable || category == variable->count)
         return UNRECORDED;
 
@@ -22,25 +22,25 @@ Outcome eh_outcome_of(const Analysis *analysis, Decider decider, size_t cell) {
 bool eh_cell_is_unknown(const Analysis *analysis, const FacetSums *facet, size_t cell) {
     for (size_t i = 0; i < facet->facet->columns.count; i++) {
         size_t d = facet->dimensions[i];
-        if (analysis->is_unknown[d][analysis->census->cells.codes[d][cell]])
+        if (analysis->is_unknown[d][analysis->cube->cells.codes[d][cell]])
             return true;
     }
     return false;
 }
 
 bool eh_cell_is_reference(const Analysis *analysis, const FacetSums *facet, size_t cell) {
-    const Census *census = analysis->census;
+    const Cube *cube = analysis->cube;
     size_t width = facet->facet->columns.count;
     for (size_t i = 0; i < width; i++) {
         size_t d = facet->dimensions[i];
-        if (census->cells.codes[d][cell] != census->variables[d]->reference)
+        if (cube->cells.codes[d][cell] != cube->variables[d]->reference)
             return false;
     }
     return width > 0;
 }
 
 static Ranking rank_cells(const Analysis *analysis, Arena *scratch, const FacetSums *sums) {
-    const Census *census = analysis->census;
+    const Cube *cube = analysis->cube;
     size_t width = sums->facet->columns.count;
     if (!width)
         return eh_ranking(scratch, analysis->cell_count);
@@ -49,76 +49,76 @@ static Ranking rank_cells(const Analysis *analysis, Arena *scratch, const FacetS
     for (size_t i = 1; i < width; i++) {
         size_t d = sums->dimensions[i];
         uint32_t *coarser = i > 1 ? ranking.ids : NULL;
-        ranking =
-            eh_refine(scratch, ranking, census->cells.codes[d], census->variables[d]->count + 1U);
+        ranking = eh_refine(scratch, ranking, cube->cells.codes[d], cube->variables[d]->count + 1U);
         eh_free(coarser);
     }
     return ranking;
 }
 
-static void add_to_classes(const Analysis *analysis, GroupSums *sums, size_t cell, Mass mass) {
-    const Census *census = analysis->census;
+static void add_to_classes(const Analysis *analysis, GroupSums *sums, size_t cell,
+                           Frequency frequency) {
+    const Cube *cube = analysis->cube;
     ClassCounts *classes = sums->own.classes;
-    uint32_t label = eh_category_of(census, LABEL, cell);
-    uint32_t predicted = eh_category_of(census, PREDICTION, cell);
+    uint32_t label = eh_category_of(cube, LABEL, cell);
+    uint32_t predicted = eh_category_of(cube, PREDICTION, cell);
 
     if (eh_outcome_of(analysis, BY_MODEL, cell) == UNRECORDED) {
-        eh_mass_add(&classes[label].unpredicted, &mass);
+        eh_frequency_add(&classes[label].unpredicted, &frequency);
         return;
     }
-    if (!census->design->shares_classes) {
-        eh_mass_add(&classes[label].misses, &mass);
+    if (!cube->design->shares_classes) {
+        eh_frequency_add(&classes[label].misses, &frequency);
         return;
     }
 
     if (predicted == label) {
-        eh_mass_add(&classes[label].hits, &mass);
+        eh_frequency_add(&classes[label].hits, &frequency);
     } else {
-        eh_mass_add(&classes[label].misses, &mass);
-        eh_mass_add(&classes[predicted].false_alarms, &mass);
+        eh_frequency_add(&classes[label].misses, &frequency);
+        eh_frequency_add(&classes[predicted].false_alarms, &frequency);
     }
     if (sums->group->confusion)
-        sums->group->confusion[label * analysis->audit->classes.count + predicted] += mass.weight;
+        sums->group->confusion[label * analysis->audit->classes.count + predicted] +=
+            frequency.weight;
 }
 
 static void add_cell(const Analysis *analysis, GroupSums *sums, size_t cell) {
-    const Census *census = analysis->census;
+    const Cube *cube = analysis->cube;
     Group *group = sums->group;
-    if (cell >= census->cells.count) {
-        group->expected_share += analysis->expected[cell - census->cells.count];
+    if (cell >= cube->cells.count) {
+        group->expected_share += analysis->expected[cell - cube->cells.count];
         return;
     }
 
-    Mass mass = eh_cell_mass(&census->cells, cell);
-    if (census->fates[cell] == NO_LABEL)
-        group->dropped.label += mass.rows;
-    if (census->fates[cell] == NO_PREDICTION)
-        group->dropped.prediction += mass.rows;
-    if (census->fates[cell] != USED)
+    Frequency frequency = eh_cell_frequency(&cube->cells, cell);
+    if (cube->exclusions[cell] == NO_LABEL)
+        group->dropped.label += frequency.rows;
+    if (cube->exclusions[cell] == NO_PREDICTION)
+        group->dropped.prediction += frequency.rows;
+    if (cube->exclusions[cell] != USED)
         return;
 
     Outcome label = eh_outcome_of(analysis, BY_LABEL, cell);
     Outcome prediction = eh_outcome_of(analysis, BY_MODEL, cell);
-    eh_mass_add(&sums->own.entries[EH_ENTRY(label, prediction)], &mass);
+    eh_frequency_add(&sums->own.entries[EH_ENTRY(label, prediction)], &frequency);
     if (label == UNRECORDED)
         return;
 
     if (sums->own.classes)
-        add_to_classes(analysis, sums, cell, mass);
+        add_to_classes(analysis, sums, cell, frequency);
     if (sums->own.labelled)
-        eh_moments_add(sums->own.labelled, &census->cells.moments[cell]);
+        eh_moments_add(sums->own.labelled, &cube->cells.moments[cell]);
     if (sums->own.paired && prediction != UNRECORDED)
-        eh_moments_add(sums->own.paired, &census->cells.moments[cell]);
+        eh_moments_add(sums->own.paired, &cube->cells.moments[cell]);
 }
 
 static Counts new_counts(const Analysis *analysis, Arena *arena) {
-    return eh_counts_new(arena, analysis->audit->classes.count,
-                         analysis->census->cells.has_moments);
+    return eh_counts_new(arena, analysis->audit->classes.count, analysis->cube->cells.has_moments);
 }
 
 /* Lists the group that a cell belongs to. */
 static GroupSums *new_group(const Analysis *analysis, FacetSums *sums, size_t cell) {
-    const Census *census = analysis->census;
+    const Cube *cube = analysis->cube;
     Facet *facet = sums->facet;
     size_t classes = analysis->audit->classes.count;
 
@@ -126,10 +126,10 @@ static GroupSums *new_group(const Analysis *analysis, FacetSums *sums, size_t ce
     group->names = EH_NEW(sums->results, const char *, facet->columns.count);
     for (size_t i = 0; i < facet->columns.count; i++) {
         size_t d = sums->dimensions[i];
-        uint32_t category = census->cells.codes[d][cell];
-        group->names[i] = census->variables[d]->categories[category].name;
+        uint32_t category = cube->cells.codes[d][cell];
+        group->names[i] = cube->variables[d]->categories[category].name;
         if (facet->columns.count == 1)
-            group->dropped.weight = census->unweighted[d][category];
+            group->dropped.weight = cube->unweighted[d][category];
     }
     group->is_unknown = eh_cell_is_unknown(analysis, sums, cell);
     if (eh_audit_has(analysis->audit, NEEDS_MANY_CLASSES))
@@ -175,34 +175,34 @@ static void count_possible(const Analysis *analysis, FacetSums *sums) {
         if (dropped >> d & 1)
             eh_strings_add(sums->results, &facet->dependent, facet->columns.items[i]);
         else
-            sums->summary.possible *= analysis->census->variables[d]->possible;
+            sums->summary.possible *= analysis->cube->variables[d]->possible;
     }
 }
 
 static void sum_facet(const Analysis *analysis, FacetSums *sums) {
-    const Census *census = analysis->census;
-    for (size_t cell = 0; cell < census->cells.count; cell++) {
-        if (census->fates[cell] != USED)
+    const Cube *cube = analysis->cube;
+    for (size_t cell = 0; cell < cube->cells.count; cell++) {
+        if (cube->exclusions[cell] != USED)
             continue;
-        Mass mass = eh_cell_mass(&census->cells, cell);
+        Frequency frequency = eh_cell_frequency(&cube->cells, cell);
         if (eh_cell_has_values(analysis, sums->dimensions, sums->facet->columns.count, cell))
-            eh_mass_add(&sums->summary.mass, &mass);
+            eh_frequency_add(&sums->summary.frequency, &frequency);
         else
-            sums->facet->missing += mass.rows;
+            sums->facet->missing += frequency.rows;
     }
 }
 
 static void add_to_summary(const Audit *audit, FacetSummary *summary, const GroupSums *sums) {
-    double weight = eh_mass_of(&sums->own, ALL_ROWS).weight;
+    double weight = eh_frequency_of(&sums->own, ALL_ROWS).weight;
     eh_summary_add_share(summary, weight);
     summary->population_distance +=
-        fabs(weight / summary->mass.weight - sums->group->expected_share) / 2;
+        fabs(weight / summary->frequency.weight - sums->group->expected_share) / 2;
     if (!eh_audit_has(audit, NEEDS_PREDICTION))
         return;
 
     for (SpreadRate spread = 0; spread < SPREAD_RATES; spread++) {
         Rate rate = eh_spread_rate(spread, audit->is_adverse);
-        if (eh_mass_of(&sums->own, rate.among).originals < audit->min_group)
+        if (eh_frequency_of(&sums->own, rate.among).originals < audit->min_group)
             continue;
         double value = eh_rate_value(&sums->own, rate);
         eh_range_add(&summary->rates[spread], value);
@@ -241,7 +241,7 @@ static Counts *sum_the_others(const Analysis *analysis, const FacetSums *sums, b
 static const GroupSums *empty_reference(const Analysis *analysis, const FacetSums *sums) {
     size_t width = sums->facet->columns.count;
     for (size_t i = 0; i < width; i++)
-        if (analysis->census->variables[sums->dimensions[i]]->reference == EH_NONE)
+        if (analysis->cube->variables[sums->dimensions[i]]->reference == EH_NONE)
             return NULL;
     if (!width)
         return NULL;

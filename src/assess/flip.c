@@ -9,7 +9,7 @@ enum { NEIGHBOURS = 5, FEW_ROWS = 10, MOST_GROUPS = 1000 };
 
 typedef struct FlipTest {
     const Analysis *analysis;
-    const Census *census;
+    const Cube *cube;
     const Table *table;
     bool as_clarify;
     Axis *axes;
@@ -24,8 +24,8 @@ static double count_flips(const FlipTest *test, Arena *scratch, Rows own, Rows r
     if (!own.count || !rest.count || !test->axis_count)
         return NAN;
     size_t k = rest.count < FEW_ROWS + (size_t)test->as_clarify ? 1 : NEIGHBOURS;
-    const uint32_t *nearest = eh_nearest(scratch, test->census->design->reading->machine,
-                                         test->axes, test->axis_count, rest, own, k);
+    const uint32_t *nearest = eh_nearest(scratch, test->cube->design->reading->machine, test->axes,
+                                         test->axis_count, rest, own, k);
     double flips = 0;
     for (size_t i = 0; i < own.count; i++) {
         size_t favoured = 0;
@@ -43,14 +43,14 @@ static Rows rows_of_facet(const FlipTest *test, Arena *arena, size_t d) {
     for (uint32_t row = 0; row < test->table->rows; row++) {
         uint32_t cell = test->table->cells[row];
         if (cell != EH_NONE && eh_outcome_of(test->analysis, BY_MODEL, cell) != UNRECORDED &&
-            test->census->cells.codes[d][cell] < test->census->variables[d]->count)
+            test->cube->cells.codes[d][cell] < test->cube->variables[d]->count)
             rows.items[rows.count++] = row;
     }
     return rows;
 }
 
 static void choose_axes(FlipTest *test, Dataset *dataset, size_t facet_column, Rows rows) {
-    const Design *design = test->census->design;
+    const Design *design = test->cube->design;
     test->axis_count = 0;
     for (size_t f = 0; f < test->table->feature_count; f++) {
         const Feature *feature = &test->table->features[f];
@@ -69,7 +69,7 @@ static void choose_axes(FlipTest *test, Dataset *dataset, size_t facet_column, R
 
 static void test_facet(FlipTest *test, Arena *arena, Dataset *dataset, FacetSums *facet) {
     size_t d = facet->dimensions[0];
-    const Variable *variable = test->census->variables[d];
+    const Variable *variable = test->cube->variables[d];
     if (variable->count > MOST_GROUPS)
         eh_fail(EH_ERROR_USAGE,
                 "--flip-test takes facets of up to 1,000 groups, and %s has more; use --bands or "
@@ -82,7 +82,7 @@ static void test_facet(FlipTest *test, Arena *arena, Dataset *dataset, FacetSums
         Rows own = {EH_NEW(scratch, uint32_t, all.count), 0},
              rest = {EH_NEW(scratch, uint32_t, all.count), 0};
         for (size_t i = 0; i < all.count && category != variable->reference; i++) {
-            uint32_t found = test->census->cells.codes[d][test->table->cells[all.items[i]]];
+            uint32_t found = test->cube->cells.codes[d][test->table->cells[all.items[i]]];
             if (found == category)
                 own.items[own.count++] = all.items[i];
             else if (variable->reference == EH_NONE || found == variable->reference)
@@ -99,15 +99,15 @@ static void test_facet(FlipTest *test, Arena *arena, Dataset *dataset, FacetSums
 
 static void run(const Analysis *analysis, Dataset *dataset, Profile *profile, Arena *arena,
                 bool as_clarify) {
-    const Design *design = analysis->census->design;
+    const Design *design = analysis->cube->design;
     for (size_t c = 0; as_clarify && c < profile->count;
          c++) /* it takes every number at face value */
         if (eh_is_all_numbers(&profile->columns[c]))
             profile->columns[c].kind = KIND_DECIMAL;
     Table *table = eh_table_plan(arena, profile, design);
-    eh_table_load(arena, table, dataset, analysis->census);
+    eh_table_load(arena, table, dataset, analysis->cube);
     FlipTest test = {.analysis = analysis,
-                     .census = analysis->census,
+                     .cube = analysis->cube,
                      .table = table,
                      .as_clarify = as_clarify,
                      .axes = EH_NEW(arena, Axis, table->feature_count)};

@@ -32,12 +32,12 @@ struct Coverage {
 
 static Margin new_margin(const Coverage *coverage, Arena *arena, Ranking ranking, Margin margin) {
     const Analysis *analysis = coverage->analysis;
-    const Cells *cells = &analysis->census->cells;
+    const Cells *cells = &analysis->cube->cells;
     Pattern *all = margin.patterns = EH_NEW(arena, Pattern, ranking.id_count);
     uint32_t *examples = eh_reserve(arena, NULL, ranking.id_count, sizeof *examples);
     for (uint32_t cell = 0; cell < cells->count; cell++)
-        if (analysis->census->fates[cell] == USED) {
-            all[ranking.ids[cell]].rows += eh_cell_mass(cells, cell).originals;
+        if (analysis->cube->exclusions[cell] == USED) {
+            all[ranking.ids[cell]].rows += eh_cell_frequency(cells, cell).originals;
             examples[ranking.ids[cell]] = cell;
         }
     for (size_t id = 0; id < ranking.id_count; id++) {
@@ -86,7 +86,7 @@ static void keep_covered(const Coverage *coverage, Margin *margin) {
 }
 
 static uint32_t category_count(const Coverage *coverage, size_t d) {
-    return coverage->analysis->census->variables[d]->count;
+    return coverage->analysis->cube->variables[d]->count;
 }
 
 /* Whether each value of one column of the pair goes with a single value of the other. */
@@ -164,7 +164,7 @@ static void cover_triple(const Coverage *coverage, Arena *arena, Margin *triple)
 }
 
 static Ranking refined(const Coverage *coverage, Arena *arena, Ranking ranking, size_t d) {
-    return eh_refine(arena, ranking, coverage->analysis->census->cells.codes[d],
+    return eh_refine(arena, ranking, coverage->analysis->cube->cells.codes[d],
                      category_count(coverage, d) + 1U);
 }
 
@@ -199,7 +199,7 @@ static void add_triples(Coverage *coverage, Arena *arena, size_t a, size_t b) {
 }
 
 Coverage *eh_coverage(Analysis *analysis, Arena *arena) {
-    size_t count = analysis->census->design->facet_count;
+    size_t count = analysis->cube->design->facet_count;
     Coverage *coverage = EH_NEW(arena, Coverage, 1);
     coverage->analysis = analysis;
     coverage->least_rows = analysis->audit->min_group;
@@ -224,7 +224,7 @@ Coverage *eh_coverage(Analysis *analysis, Arena *arena) {
 
 /* Merges a margin's gaps into the facet's, which stay in order: fewest rows, then most general. */
 static void take_gaps(const Coverage *coverage, Arena *arena, Facet *facet, const Margin *margin) {
-    const Census *census = coverage->analysis->census;
+    const Cube *cube = coverage->analysis->cube;
     facet->all_gaps += coverage->least_rows > 0 ? margin->all_gaps : 0;
     for (const Pattern *pattern = margin->worst;
          pattern && pattern < margin->worst + margin->worst_count; pattern++) {
@@ -238,7 +238,7 @@ static void take_gaps(const Coverage *coverage, Arena *arena, Facet *facet, cons
         *gap = (Gap){margin->width, .rows = pattern->rows,
                      .needed = coverage->least_rows - pattern->rows};
         for (size_t i = 0; i < margin->width; i++) {
-            const Variable *variable = census->variables[margin->dimensions[i]];
+            const Variable *variable = cube->variables[margin->dimensions[i]];
             gap->columns[i] = variable->dimension->name;
             gap->names[i] = variable->categories[pattern->codes[i]].name;
         }

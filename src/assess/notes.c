@@ -7,24 +7,24 @@ typedef struct Notes {
     Arena *arena, *scratch;
     const Assessment *assessment;
     Audit *audit;
-    const Census *census;
+    const Cube *cube;
 } Notes;
 
 #define NOTE(notes, ...) EH_REMARK((notes)->arena, &(notes)->audit->notes, __VA_ARGS__)
 
 static void note_missing(const Notes *notes) {
-    const Census *census = notes->census;
+    const Cube *cube = notes->cube;
     Remarks parts = {0};
-    for (size_t i = 0; i < EH_MIN(census->missing_count, (size_t)MOST_LISTED); i++) {
-        const MissingSpelling *missing = &census->missing[i];
+    for (size_t i = 0; i < EH_MIN(cube->missing_count, (size_t)MOST_LISTED); i++) {
+        const MissingSpelling *missing = &cube->missing[i];
         EH_REMARK(notes->scratch, &parts,
                   .kind = *missing->text ? "missing_spelling" : "empty_cells",
                   .columns = eh_one(&missing->column),
                   .facts = {EH_TEXT("spelling", missing->text), EH_NUMBER("rows", missing->rows)});
     }
     if (parts.count)
-        NOTE(notes, .kind = census->rows_by_fate[INCOMPLETE] > 0 ? "first_missing" : "missing",
-             .facts = {EH_NUMBER("count", (double)census->missing_count)}, .parts = parts);
+        NOTE(notes, .kind = cube->rows_by_exclusion[INCOMPLETE] > 0 ? "first_missing" : "missing",
+             .facts = {EH_NUMBER("count", (double)cube->missing_count)}, .parts = parts);
 
     for (size_t f = 0; f < notes->assessment->column_count; f++) {
         const Facet *facet = &notes->audit->facets[f];
@@ -58,9 +58,9 @@ static void note_uneven_losses(const Notes *notes, const FacetSums *sums) {
 }
 
 static void note_merges(const Notes *notes) {
-    const Design *design = notes->census->design;
+    const Design *design = notes->cube->design;
     for (size_t d = 0; d < design->categorical_count; d++) {
-        const Variable *variable = notes->census->variables[d];
+        const Variable *variable = notes->cube->variables[d];
         if (variable->dimension != &design->dimensions[d] || !variable->merge_count)
             continue;
 
@@ -75,9 +75,9 @@ static void note_merges(const Notes *notes) {
 }
 
 static void note_weights(const Notes *notes) {
-    const Design *design = notes->census->design;
-    if (eh_has_role(design, PARENT) && notes->census->rows_added > 0)
-        NOTE(notes, .kind = "rows_added", .facts = {EH_NUMBER("rows", notes->census->rows_added)});
+    const Design *design = notes->cube->design;
+    if (eh_has_role(design, PARENT) && notes->cube->rows_added > 0)
+        NOTE(notes, .kind = "rows_added", .facts = {EH_NUMBER("rows", notes->cube->rows_added)});
     else if (eh_has_role(design, PARENT))
         NOTE(notes, .kind = "no_rows_added");
 
@@ -101,9 +101,10 @@ static void note_outcomes(const Notes *notes) {
              .facts = {EH_LIST("classes", others)});
 
     const Counts *all = eh_dataset_counts(notes->assessment);
-    if (audit->label && eh_mass_of(all, NEGATIVES).rows <= 0)
+    if (audit->label && eh_frequency_of(all, NEGATIVES).rows <= 0)
         NOTE(notes, .kind = "all_favourable");
-    if (eh_audit_has(audit, NEEDS_PREDICTION) && eh_mass_of(all, PREDICTED_POSITIVES).rows <= 0)
+    if (eh_audit_has(audit, NEEDS_PREDICTION) &&
+        eh_frequency_of(all, PREDICTED_POSITIVES).rows <= 0)
         NOTE(notes, .kind = "never_favoured");
 }
 
@@ -179,7 +180,7 @@ void eh_take_notes(Arena *arena, const Assessment *assessment) {
                    .scratch = eh_arena(arena),
                    .assessment = assessment,
                    .audit = audit,
-                   .census = assessment->census};
+                   .cube = assessment->cube};
 
     note_missing(&notes);
     for (size_t f = 0; f < assessment->column_count; f++)

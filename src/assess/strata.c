@@ -14,7 +14,7 @@ struct Strata {
 
 /* The rows of one stratum, by one decider's outcome. */
 typedef struct Split {
-    Mass of[UNRECORDED];
+    Frequency of[UNRECORDED];
 } Split;
 
 struct Stratifier {
@@ -52,33 +52,32 @@ static void choose_listed(Strata *strata, const double *rows) {
 }
 
 static const char **names_of(const Analysis *analysis, size_t cell) {
-    const Census *census = analysis->census;
+    const Cube *cube = analysis->cube;
     size_t width = analysis->audit->strata.count;
     const char **names = EH_NEW(analysis->arena, const char *, width);
     for (size_t i = 0; i < width; i++) {
-        size_t d = census->design->facet_count + i;
-        const Variable *variable = census->variables[d];
-        uint32_t category = census->cells.codes[d][cell];
+        size_t d = cube->design->facet_count + i;
+        const Variable *variable = cube->variables[d];
+        uint32_t category = cube->cells.codes[d][cell];
         names[i] = category < variable->count ? variable->categories[category].name : "";
     }
     return names;
 }
 
 Strata *eh_strata(const Analysis *analysis, Arena *arena) {
-    const Census *census = analysis->census;
-    size_t first = census->design->facet_count;
-    Ranking ranking = {.ids = census->cells.codes[first],
-                       .cell_count = census->cells.count,
-                       .id_count = census->variables[first]->count + 1U};
+    const Cube *cube = analysis->cube;
+    size_t first = cube->design->facet_count;
+    Ranking ranking = {.ids = cube->cells.codes[first],
+                       .cell_count = cube->cells.count,
+                       .id_count = cube->variables[first]->count + 1U};
     for (size_t d = first + 1; d < first + analysis->audit->strata.count; d++)
-        ranking =
-            eh_refine(arena, ranking, census->cells.codes[d], census->variables[d]->count + 1U);
+        ranking = eh_refine(arena, ranking, cube->cells.codes[d], cube->variables[d]->count + 1U);
 
     double *rows = EH_NEW(arena, double, ranking.id_count);
     uint32_t *examples = EH_NEW(arena, uint32_t, ranking.id_count);
-    for (uint32_t cell = 0; cell < census->cells.count; cell++) {
+    for (uint32_t cell = 0; cell < cube->cells.count; cell++) {
         if (eh_cell_is_used(analysis, cell))
-            rows[ranking.ids[cell]] += eh_cell_mass(&census->cells, cell).rows;
+            rows[ranking.ids[cell]] += eh_cell_frequency(&cube->cells, cell).rows;
         examples[ranking.ids[cell]] = cell;
     }
 
@@ -91,19 +90,19 @@ Strata *eh_strata(const Analysis *analysis, Arena *arena) {
 }
 
 static void add_cell(const Analysis *analysis, Split *const splits[DECIDER_COUNT], size_t cell) {
-    Mass mass = eh_cell_mass(&analysis->census->cells, cell);
+    Frequency frequency = eh_cell_frequency(&analysis->cube->cells, cell);
     uint32_t stratum = analysis->strata->of_cell[cell];
     for (Decider decider = 0; decider < DECIDER_COUNT; decider++) {
         Outcome outcome = splits[decider] ? eh_outcome_of(analysis, decider, cell) : UNRECORDED;
         if (outcome != UNRECORDED)
-            eh_mass_add(&splits[decider][stratum].of[outcome], &mass);
+            eh_frequency_add(&splits[decider][stratum].of[outcome], &frequency);
     }
 }
 
-static Mass both_outcomes(const Split *split) {
-    Mass mass = split->of[UNFAVOURABLE];
-    eh_mass_add(&mass, &split->of[FAVOURABLE]);
-    return mass;
+static Frequency both_outcomes(const Split *split) {
+    Frequency frequency = split->of[UNFAVOURABLE];
+    eh_frequency_add(&frequency, &split->of[FAVOURABLE]);
+    return frequency;
 }
 
 static bool is_two_sided(const Split *split) {
@@ -112,21 +111,21 @@ static bool is_two_sided(const Split *split) {
 
 /* Adds a stratum's size to the sums of its kind, or with a sign of -1 takes it away. */
 static void add_size(StratifiedSums *sums, const Split *split, double sign) {
-    Mass mass = both_outcomes(split);
+    Frequency frequency = both_outcomes(split);
     if (is_two_sided(split)) {
-        sums->weight += sign * mass.weight;
+        sums->weight += sign * frequency.weight;
         sums->two_sided_strata += sign;
-    } else if (mass.rows > 0) {
-        sums->one_sided_weight += sign * mass.weight;
+    } else if (frequency.rows > 0) {
+        sums->one_sided_weight += sign * frequency.weight;
         sums->one_sided_strata += sign;
-        sums->one_sided_rows += sign * mass.rows;
+        sums->one_sided_rows += sign * frequency.rows;
     }
 }
 
 static bool has_unknown_values(const Analysis *analysis, const FacetSums *facet) {
     for (size_t i = 0; i < facet->facet->columns.count; i++) {
         size_t d = facet->dimensions[i];
-        for (uint32_t category = 0; category < analysis->census->variables[d]->count; category++)
+        for (uint32_t category = 0; category < analysis->cube->variables[d]->count; category++)
             if (analysis->is_unknown[d][category])
                 return true;
     }
@@ -136,7 +135,7 @@ static bool has_unknown_values(const Analysis *analysis, const FacetSums *facet)
 static void sum_base(Stratifier *stratifier, bool separates_known) {
     const Analysis *analysis = stratifier->analysis;
     const FacetSums *facet = stratifier->facet;
-    for (size_t cell = 0; cell < analysis->census->cells.count; cell++) {
+    for (size_t cell = 0; cell < analysis->cube->cells.count; cell++) {
         if (!eh_cell_is_used(analysis, cell) ||
             !eh_cell_has_values(analysis, facet->dimensions, facet->facet->columns.count, cell) ||
             (stratifier->has_reference && !eh_cell_is_reference(analysis, facet, cell)))
@@ -160,7 +159,7 @@ Stratifier *eh_stratifier(const Analysis *analysis, Arena *arena, const FacetSum
                                .is_visited = EH_NEW(arena, bool, count),
                                .visited = EH_NEW(arena, uint32_t, count)};
     for (size_t i = 0; i < facet->facet->columns.count; i++)
-        if (analysis->census->variables[facet->dimensions[i]]->reference == EH_NONE)
+        if (analysis->cube->variables[facet->dimensions[i]]->reference == EH_NONE)
             stratifier->has_reference = false;
 
     bool separates_known = !stratifier->has_reference && has_unknown_values(analysis, facet);
@@ -185,8 +184,8 @@ static void add_disparity(const Stratifier *stratifier, StratifiedSums *sums, co
                           Split all) {
     if (stratifier->has_reference) {
         add_size(sums, &all, -1);
-        eh_mass_add(&all.of[UNFAVOURABLE], &own->of[UNFAVOURABLE]);
-        eh_mass_add(&all.of[FAVOURABLE], &own->of[FAVOURABLE]);
+        eh_frequency_add(&all.of[UNFAVOURABLE], &own->of[UNFAVOURABLE]);
+        eh_frequency_add(&all.of[FAVOURABLE], &own->of[FAVOURABLE]);
         add_size(sums, &all, 1);
     }
 
@@ -199,23 +198,24 @@ static void add_disparity(const Stratifier *stratifier, StratifiedSums *sums, co
 
 static Proportion favourable_share(const Split *side, const Split *other) {
     Split pool = *side;
-    eh_mass_add(&pool.of[FAVOURABLE], &other->of[FAVOURABLE]);
-    eh_mass_add(&pool.of[UNFAVOURABLE], &other->of[UNFAVOURABLE]);
+    eh_frequency_add(&pool.of[FAVOURABLE], &other->of[FAVOURABLE]);
+    eh_frequency_add(&pool.of[UNFAVOURABLE], &other->of[UNFAVOURABLE]);
     return eh_cautious_proportion_of(side->of[FAVOURABLE], side->of[UNFAVOURABLE],
                                      pool.of[FAVOURABLE], pool.of[UNFAVOURABLE]);
 }
 
 static void add_ratio(StratifiedSums *sums, const Split *own, const Split *other) {
-    Mass own_mass = both_outcomes(own);
-    Mass other_mass = both_outcomes(other);
-    if (own_mass.evidence <= 0 || other_mass.evidence <= 0)
+    Frequency own_frequency = both_outcomes(own);
+    Frequency other_frequency = both_outcomes(other);
+    if (own_frequency.evidence <= 0 || other_frequency.evidence <= 0)
         return;
 
-    double weight = own_mass.weight * other_mass.weight / (own_mass.weight + other_mass.weight);
+    double weight = own_frequency.weight * other_frequency.weight /
+                    (own_frequency.weight + other_frequency.weight);
     eh_mantel_haenszel_add(&sums->ratio, favourable_share(own, other), favourable_share(other, own),
                            weight);
-    sums->shared_rows += own_mass.originals;
-    sums->shared_other_rows += other_mass.originals;
+    sums->shared_rows += own_frequency.originals;
+    sums->shared_other_rows += other_frequency.originals;
 }
 
 /* The rows of a stratum that the group's rate is set against. */
@@ -226,8 +226,8 @@ static Split others_in(const Stratifier *stratifier, const Group *group, Decider
         return other;
 
     const Split *own = &stratifier->own[decider][stratum];
-    other.of[UNFAVOURABLE] = eh_mass_without(other.of[UNFAVOURABLE], own->of[UNFAVOURABLE]);
-    other.of[FAVOURABLE] = eh_mass_without(other.of[FAVOURABLE], own->of[FAVOURABLE]);
+    other.of[UNFAVOURABLE] = eh_frequency_without(other.of[UNFAVOURABLE], own->of[UNFAVOURABLE]);
+    other.of[FAVOURABLE] = eh_frequency_without(other.of[FAVOURABLE], own->of[FAVOURABLE]);
     return other;
 }
 

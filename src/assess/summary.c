@@ -55,7 +55,7 @@ static const GroupSums *extreme(const Summary *summary, const char *id, double s
             continue;
 
         RowSet behind = measure->rate.among ? measure->rate.among : eh_rows_needed(measure);
-        bool is_large = eh_mass_of(&sums->own, behind).originals >= summary->audit->min_group;
+        bool is_large = eh_frequency_of(&sums->own, behind).originals >= summary->audit->min_group;
         bool is_further = is_large == found_is_large && sign * value->value > most;
         if (!found || (is_large && !found_is_large) || is_further) {
             found = sums;
@@ -93,12 +93,14 @@ static void describe_sizes(const Summary *summary) {
 }
 
 static double original_rate(const Counts *counts) {
-    return eh_mass_of(counts, POSITIVES).originals / eh_mass_of(counts, LABELLED_ROWS).originals;
+    return eh_frequency_of(counts, POSITIVES).originals /
+           eh_frequency_of(counts, LABELLED_ROWS).originals;
 }
 
 /* Rebalancing sets rates to the nearest row. */
 static bool is_even(const Counts *own, const Counts *rest, double gap) {
-    double fewest = fmin(eh_mass_of(own, LABELLED_ROWS).rows, eh_mass_of(rest, LABELLED_ROWS).rows);
+    double fewest =
+        fmin(eh_frequency_of(own, LABELLED_ROWS).rows, eh_frequency_of(rest, LABELLED_ROWS).rows);
     return fabs(gap) <= fmax(HALF_A_POINT, 1 / fewest);
 }
 
@@ -198,7 +200,7 @@ typedef struct Movement {
 } Movement;
 
 static Movement movement_of(const Counts *counts) {
-    double size = eh_effective_size(eh_mass_of(counts, PAIRED_ROWS));
+    double size = eh_effective_size(eh_frequency_of(counts, PAIRED_ROWS));
     double labelled = eh_rate_value(counts, eh_favourable_rate(BY_LABEL));
     double predicted = eh_rate_value(counts, eh_favourable_rate(BY_MODEL));
     double discordant = eh_rate_value(counts, (Rate){.of = IN_FP | IN_FN, .among = PAIRED_ROWS});
@@ -211,8 +213,8 @@ static Movement movement_of(const Counts *counts) {
 /* 1 if the model surely sets the group further back than the labels do, by difference and ratio
  * alike; -1 if surely less far; else 0. */
 static int setback(const Summary *summary, const GroupSums *sums) {
-    if (eh_mass_of(&sums->own, ALL_ROWS & ~PAIRED_ROWS).rows > 0 ||
-        eh_mass_of(sums->rest, ALL_ROWS & ~PAIRED_ROWS).rows > 0)
+    if (eh_frequency_of(&sums->own, ALL_ROWS & ~PAIRED_ROWS).rows > 0 ||
+        eh_frequency_of(sums->rest, ALL_ROWS & ~PAIRED_ROWS).rows > 0)
         return 0; /* the two gaps are then among different people */
 
     Movement own = movement_of(&sums->own);

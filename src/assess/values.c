@@ -24,14 +24,14 @@ static const GroupSums *find_best(const Audit *audit, const FacetSums *sums, Dec
     for (size_t g = 0; g < sums->group_count; g++) {
         const GroupSums *group = &sums->groups[g];
         Counts counts = eh_counts_for(&group->own, class_index);
-        Mass mass = eh_mass_of(&counts, rate.among);
-        if (mass.weight <= 0 || group->group->is_unknown)
+        Frequency frequency = eh_frequency_of(&counts, rate.among);
+        if (frequency.weight <= 0 || group->group->is_unknown)
             continue;
 
         Candidate candidate = {.group = group,
-                               .is_large = mass.originals >= audit->min_group,
+                               .is_large = frequency.originals >= audit->min_group,
                                .rate = eh_rate_value(&counts, rate),
-                               .rows = mass.rows};
+                               .rows = frequency.rows};
         if (!best.group || is_better(candidate, best))
             best = candidate;
     }
@@ -54,7 +54,7 @@ static void find_yardsticks(const Audit *audit, FacetSums *sums) {
 }
 
 static double weight_of(const Counts *counts, RowSet rows, bool is_adverse) {
-    return eh_mass_of(counts, is_adverse ? eh_mirror(rows) : rows).weight;
+    return eh_frequency_of(counts, is_adverse ? eh_mirror(rows) : rows).weight;
 }
 
 static Totals totals_of(const Counts *counts, bool is_adverse) {
@@ -71,16 +71,16 @@ static Totals totals_of(const Counts *counts, bool is_adverse) {
 
 static void total_group(const Audit *audit, const GroupSums *sums) {
     Group *group = sums->group;
-    Mass mass = eh_mass_of(&sums->own, ALL_ROWS);
-    group->rows = mass.rows;
-    group->original_rows = mass.originals;
-    group->effective_rows = eh_effective_size(mass);
+    Frequency frequency = eh_frequency_of(&sums->own, ALL_ROWS);
+    group->rows = frequency.rows;
+    group->original_rows = frequency.originals;
+    group->effective_rows = eh_effective_size(frequency);
     group->totals = totals_of(&sums->own, audit->is_adverse);
 
     if (audit->label)
-        group->lacking.label = eh_mass_of(&sums->own, ALL_ROWS & ~LABELLED_ROWS).rows;
+        group->lacking.label = eh_frequency_of(&sums->own, ALL_ROWS & ~LABELLED_ROWS).rows;
     if (eh_audit_has(audit, NEEDS_PREDICTION))
-        group->lacking.prediction = eh_mass_of(&sums->own, ALL_ROWS & ~PREDICTED_ROWS).rows;
+        group->lacking.prediction = eh_frequency_of(&sums->own, ALL_ROWS & ~PREDICTED_ROWS).rows;
     for (Decider decider = 0; decider < DECIDER_COUNT; decider++)
         group->one_sided[decider] = (OneSided){.strata = sums->strata[decider].one_sided_strata,
                                                .rows = sums->strata[decider].one_sided_rows};

@@ -135,7 +135,7 @@ static void put_metrics(const Writer *w, json_t *owner, const char *key, Clarify
 
 static void put_facet(const Writer *w, json_t *facets, ClarifyPart part, size_t d) {
     const Facet *facet = &w->audit->facets[d];
-    const Variable *variable = w->audit->census->variables[d];
+    const Variable *variable = w->audit->cube->variables[d];
     Strings focus = variable->dimension->focus;
     bool *listed = EH_NEW(w->arena, bool, variable->count);
     for (size_t i = 0; i < focus.count; i++)
@@ -169,7 +169,7 @@ static void put_performance(const Writer *w, json_t *section) {
     const Group *all = audit->whole.groups;
     put_metrics(w, section, "model_performance_metrics", MODEL_PERFORMANCE, &audit->whole, all);
     put_rates(section, "binary_confusion_matrix", &all->totals, (Rate[])QUARTER_SHARES);
-    if (eh_given(audit->options, "label-cut") || !audit->census->design->shares_classes)
+    if (eh_given(audit->options, "label-cut") || !audit->cube->design->shares_classes)
         return;
     json_t *matrix = eh_json_put(section, "confusion_matrix", json_object());
     Totals totals = all->totals;
@@ -216,7 +216,7 @@ void eh_write_clarify(Arena *arena, Text *out, const eh_report *report) {
             continue;
         }
         json_t *facets = eh_json_put(section, "facets", json_object());
-        for (size_t d = 0; d < audit->census->design->facet_count; d++)
+        for (size_t d = 0; d < audit->cube->design->facet_count; d++)
             put_facet(&w, facets, (ClarifyPart)part, d);
         eh_json_put_text(section, "label_value_or_threshold", w.request.label_rule);
     }

@@ -19,7 +19,7 @@ void eh_cells_reserve(Cells *cells, size_t count) {
         eh_fail_memory();
     for (size_t d = 0; d < cells->width; d++)
         EH_RESERVE(cells->arena, cells->codes[d], count);
-    EH_RESERVE(cells->arena, cells->masses, count * cells->mass_size);
+    EH_RESERVE(cells->arena, cells->frequencies, count * cells->frequency_size);
     if (cells->has_moments)
         EH_RESERVE(cells->arena, cells->moments, count);
 }
@@ -101,19 +101,19 @@ void eh_cells_compact(Cells *cells, const size_t *radixes) {
         eh_free(cells->codes[d]);
         cells->codes[d] = codes;
     }
-    size_t size = cells->mass_size;
-    double *masses = EH_NEW(arena, double, ranking.id_count *size);
+    size_t size = cells->frequency_size;
+    double *frequencies = EH_NEW(arena, double, ranking.id_count *size);
     Moments *moments = cells->has_moments ? EH_NEW(arena, Moments, ranking.id_count) : NULL;
     for (size_t cell = 0; cell < cells->count; cell++) {
         for (size_t i = 0; i < size; i++)
-            masses[ranking.ids[cell] * size + i] += cells->masses[cell * size + i];
+            frequencies[ranking.ids[cell] * size + i] += cells->frequencies[cell * size + i];
         if (moments)
             eh_moments_add(&moments[ranking.ids[cell]], &cells->moments[cell]);
     }
-    eh_free(cells->masses);
+    eh_free(cells->frequencies);
     eh_free(cells->moments);
     eh_free(ranking.ids);
-    cells->masses = masses;
+    cells->frequencies = frequencies;
     cells->moments = moments;
     cells->count = ranking.id_count;
 }

@@ -5,11 +5,11 @@
 
 /* Counts are exact in doubles up to 2^53. Rows that rebalancing added carry weight, but they are
  * not evidence. */
-typedef struct Mass {
+typedef struct Frequency {
     double rows, originals;
     double weight;                     /* of all rows */
     double evidence, evidence_squares; /* Σw and Σw² of original rows */
-} Mass;
+} Frequency;
 
 /* For regression, where error = prediction - label. */
 typedef enum Quantity {
@@ -26,7 +26,7 @@ typedef struct Moments {
     double mean[QUANTITIES], scatter[QUANTITIES]; /* scatter is Σw(x - mean)² */
 } Moments;
 
-static inline void eh_mass_add(Mass *to, const Mass *more) {
+static inline void eh_frequency_add(Frequency *to, const Frequency *more) {
     to->rows += more->rows;
     to->originals += more->originals;
     to->weight += more->weight;
@@ -40,25 +40,26 @@ typedef struct Cells {
     size_t width, count;
     bool has_moments;
     uint32_t *codes[EH_MOST_DIMENSIONS]; /* per dimension, per cell */
-    size_t mass_size;                    /* EH_PLAIN_MASS or EH_FULL_MASS */
-    double *masses;                      /* that many per cell */
+    size_t frequency_size;               /* EH_PLAIN_FREQUENCY or EH_FULL_FREQUENCY */
+    double *frequencies;                 /* that many per cell */
     Moments *moments;
 } Cells;
 
-/* Where every row is one original row of weight 1, a mass is its first number five times. */
-enum { EH_PLAIN_MASS = 1, EH_FULL_MASS = sizeof(Mass) / sizeof(double) };
+/* Where every row is one original row of weight 1, a frequency is its first number five times. */
+enum { EH_PLAIN_FREQUENCY = 1, EH_FULL_FREQUENCY = sizeof(Frequency) / sizeof(double) };
 
-static inline Mass eh_cell_mass(const Cells *cells, size_t cell) {
-    const double *at = cells->masses + cell * cells->mass_size;
-    return cells->mass_size == EH_PLAIN_MASS ? (Mass){*at, *at, *at, *at, *at}
-                                             : (Mass){at[0], at[1], at[2], at[3], at[4]};
+static inline Frequency eh_cell_frequency(const Cells *cells, size_t cell) {
+    const double *at = cells->frequencies + cell * cells->frequency_size;
+    return cells->frequency_size == EH_PLAIN_FREQUENCY
+               ? (Frequency){*at, *at, *at, *at, *at}
+               : (Frequency){at[0], at[1], at[2], at[3], at[4]};
 }
 
-static inline void eh_set_cell_mass(Cells *cells, size_t cell, Mass mass) {
-    if (cells->mass_size == EH_PLAIN_MASS)
-        cells->masses[cell] = mass.rows;
+static inline void eh_set_cell_frequency(Cells *cells, size_t cell, Frequency frequency) {
+    if (cells->frequency_size == EH_PLAIN_FREQUENCY)
+        cells->frequencies[cell] = frequency.rows;
     else
-        memcpy(cells->masses + cell * EH_FULL_MASS, &mass, sizeof mass);
+        memcpy(cells->frequencies + cell * EH_FULL_FREQUENCY, &frequency, sizeof frequency);
 }
 
 /* Makes room for `count` cells in all. */

@@ -1,5 +1,5 @@
 /* Categories that suggest a mistake in the options or the file. */
-#include "cube/census.h"
+#include "cube/cube.h"
 
 #include "base/unicode.h"
 #include "base/words.h"
@@ -19,8 +19,8 @@ static size_t count_fractions(const Variable *variable, bool only_predicted) {
     return fractions;
 }
 
-static void refuse_ids(const Census *census, size_t d) {
-    const Variable *variable = census->variables[d];
+static void refuse_ids(const Cube *cube, size_t d) {
+    const Variable *variable = cube->variables[d];
     double rows = 0, seen = 0;
     for (const Category *c = variable->categories; c < variable->categories + variable->count;
          c++) {
@@ -32,9 +32,9 @@ static void refuse_ids(const Census *census, size_t d) {
         (seen > ID_SHARE * rows ||
          (seen > 25 * MANY_VALUES && 2 * count_fractions(variable, false) > variable->count)))
         eh_fail(EH_ERROR_USAGE, "column %s has %s distinct values in %s; %s",
-                eh_say_value(census->arena, variable->dimension->name),
-                eh_say_count(census->arena, seen), eh_say_amount(census->arena, rows, "row"),
-                census->design->wants[d].advice);
+                eh_say_value(cube->arena, variable->dimension->name),
+                eh_say_count(cube->arena, seen), eh_say_amount(cube->arena, rows, "row"),
+                cube->design->wants[d].advice);
 }
 
 static bool is_two_letter_code(const char *name, bool capitals) {
@@ -64,10 +64,10 @@ static bool lacks_north_america(const Variable *variable) {
            !has_any(variable, "north america,america,americas,amer,noram");
 }
 
-static void refuse_ambiguous_na(const Census *census, size_t d) {
-    const Variable *variable = census->variables[d];
+static void refuse_ambiguous_na(const Cube *cube, size_t d) {
+    const Variable *variable = cube->variables[d];
     for (int capitals = 0; capitals < 2 && !variable->reading->missing.count; capitals++) {
-        if (eh_interner_find(&census->tally->spellings[d], eh_span(capitals ? "mNA" : "mna")) ==
+        if (eh_interner_find(&cube->tally->spellings[d], eh_span(capitals ? "mNA" : "mna")) ==
             EH_NONE)
             continue;
 
@@ -76,16 +76,16 @@ static void refuse_ambiguous_na(const Census *census, size_t d) {
             eh_fail(EH_ERROR_USAGE,
                     "column %s holds %s, so its 'NA' may be a value (%s) or a missing cell; add "
                     "--missing '' to keep it, or --missing NA to leave it out",
-                    eh_say_value(census->arena, variable->dimension->name),
+                    eh_say_value(cube->arena, variable->dimension->name),
                     has_regions ? "regions" : "two-letter codes",
                     has_regions ? "North America" : "Namibia");
     }
 }
 
-static void remark_on_strays(Census *census, const Variable *variable) {
+static void remark_on_strays(Cube *cube, const Variable *variable) {
     static const char *const TOTALS[] = {"total", "totals",  "subtotal", "grand total",
                                          "all",   "overall", "sum"};
-    Arena *arena = census->arena;
+    Arena *arena = cube->arena;
     const Dimension *dimension = variable->dimension;
 
     Strings lone = {0};
@@ -96,45 +96,45 @@ static void remark_on_strays(Census *census, const Variable *variable) {
         for (size_t i = 0; i < EH_LENGTH(TOTALS); i++)
             is_total |= eh_matches(name, TOTALS[i]);
         if (c->rows > 0 && (is_total || eh_matches(name, dimension->name)))
-            EH_REMARK(arena, &census->notes, .kind = is_total ? "stray_total" : "stray_header",
+            EH_REMARK(arena, &cube->notes, .kind = is_total ? "stray_total" : "stray_header",
                       .columns = eh_one(&dimension->name),
                       .facts = {EH_TEXT("value", c->name), EH_NUMBER("rows", c->rows)});
         else if (c->label_rows == 1 && !dimension->cut.edge_count)
             eh_strings_add(arena, &lone, c->name);
     }
-    if (lone.count && lone.count <= 2 && census->rows_read >= ENOUGH_TO_SPOT_A_STRAY)
-        EH_REMARK(arena, &census->notes, .kind = "lone_values", .columns = eh_one(&dimension->name),
+    if (lone.count && lone.count <= 2 && cube->rows_read >= ENOUGH_TO_SPOT_A_STRAY)
+        EH_REMARK(arena, &cube->notes, .kind = "lone_values", .columns = eh_one(&dimension->name),
                   .facts = {EH_LIST("lone", lone)});
 }
 
 /* In a column of ticks, a blank may mean no. Leaving those rows out would hide every gap. */
-static void refuse_ticks(const Census *census, const Variable *label) {
+static void refuse_ticks(const Cube *cube, const Variable *label) {
     Strings classes = eh_variable_names(label);
-    if (classes.count == 1 && census->rows_by_fate[NO_LABEL] > 0 &&
+    if (classes.count == 1 && cube->rows_by_exclusion[NO_LABEL] > 0 &&
         !label->dimension->cut.edge_count && !label->options->regression)
         eh_fail(EH_ERROR_INPUT,
                 "column %s has the one value %s, and is missing in %s; if that means the other "
                 "outcome, fill those cells in, or else leave out --label",
-                eh_say_value(census->arena, label->dimension->name),
-                eh_say_value(census->arena, *classes.items),
-                eh_say_amount(census->arena, census->rows_by_fate[NO_LABEL], "row"));
+                eh_say_value(cube->arena, label->dimension->name),
+                eh_say_value(cube->arena, *classes.items),
+                eh_say_amount(cube->arena, cube->rows_by_exclusion[NO_LABEL], "row"));
 }
 
-static void suggest_bands(Census *census, const Variable *facet) {
+static void suggest_bands(Cube *cube, const Variable *facet) {
     uint32_t numbers = 0;
     while (numbers < facet->count &&
            !isnan(eh_parse_number(eh_span(facet->categories[numbers].name),
                                   eh_number_style(facet->reading))))
         numbers++;
     if (numbers == facet->count && numbers > MANY_NUMBERS)
-        EH_REMARK(census->arena, &census->notes, .kind = "many_numbers",
+        EH_REMARK(cube->arena, &cube->notes, .kind = "many_numbers",
                   .columns = eh_one(&facet->dimension->name),
                   .facts = {EH_NUMBER("numbers", numbers)});
 }
 
 /* Predictions that are read like the label must be its classes. */
-static void review_shared_classes(Census *census, const Variable *label) {
-    Arena *arena = census->arena;
+static void review_shared_classes(Cube *cube, const Variable *label) {
+    Arena *arena = cube->arena;
     const Variable *classes =
         &(Variable){arena, .options = label->options, .reading = label->reading,
                     .categories = label->unpooled, .count = label->unpooled_count};
@@ -150,37 +150,37 @@ static void review_shared_classes(Census *census, const Variable *label) {
     EH_SORT(foreign.items, foreign.count, eh_order_strings);
     EH_SORT(labels.items, labels.count, eh_order_strings);
     const char *column =
-        eh_say_value(arena, census->design->dimensions[census->design->at[PREDICTION]].name);
+        eh_say_value(arena, cube->design->dimensions[cube->design->at[PREDICTION]].name);
     if (!shared || count_fractions(classes, true) || foreign.count > labels.count ||
         (labels.count == 2 && shared < 2))
         eh_fail(EH_ERROR_USAGE,
                 "the predictions in column %s (%s) are not the label's classes (%s); name the "
                 "favourable one with --prediction-positive, or cut scores with --prediction-cut",
                 column, eh_say_values(arena, foreign, 4), eh_say_values(arena, labels, 4));
-    EH_REMARK(arena, &census->notes, .kind = "foreign_predictions",
-              .columns = eh_one(&census->design->dimensions[census->design->at[PREDICTION]].name),
+    EH_REMARK(arena, &cube->notes, .kind = "foreign_predictions",
+              .columns = eh_one(&cube->design->dimensions[cube->design->at[PREDICTION]].name),
               .facts = {EH_LIST("classes", foreign)});
 }
 
-void eh_census_review(Census *census) {
-    const Design *design = census->design;
+void eh_cube_review(Cube *cube) {
+    const Design *design = cube->design;
     for (size_t d = 0; d < design->categorical_count; d++) {
-        Variable *variable = census->variables[d];
+        Variable *variable = cube->variables[d];
         Role role = design->dimensions[d].role;
         if (role == FACET || role == STRATUM)
-            refuse_ambiguous_na(census, d);
+            refuse_ambiguous_na(cube, d);
         if (role == FACET || role == LABEL) {
-            refuse_ids(census, d);
-            remark_on_strays(census, variable);
+            refuse_ids(cube, d);
+            remark_on_strays(cube, variable);
         }
         if (role == FACET)
-            suggest_bands(census, variable);
+            suggest_bands(cube, variable);
         if (role == LABEL) {
             eh_mark_positive_labels(variable);
-            refuse_ticks(census, variable);
+            refuse_ticks(cube, variable);
         } else if (role == PREDICTION && !design->shares_classes)
             eh_mark_positive_predictions(variable);
         else if (role == PREDICTION && !variable->dimension->cut.sides.count)
-            review_shared_classes(census, variable);
+            review_shared_classes(cube, variable);
     }
 }

@@ -35,8 +35,8 @@ void eh_tally_save(Text *out, const Tally *tally, Strings names) {
     for (size_t i = 0; i < names.count; i++)
         put_block(out, eh_span(names.items[i]));
     put_block(out, describe(cells->arena, tally->design));
-    put_block(
-        out, (Span){(const char *)cells->masses, cells->count * cells->mass_size * sizeof(double)});
+    put_block(out, (Span){(const char *)cells->frequencies,
+                          cells->count * cells->frequency_size * sizeof(double)});
     if (cells->has_moments)
         put_block(out, (Span){(const char *)cells->moments, cells->count * sizeof(Moments)});
     for (size_t d = 0; d < cells->width; d++) {
@@ -101,10 +101,11 @@ void eh_tally_merge(Tally *tally, Span in) {
     Arena *scratch = eh_arena(cells->arena);
     take_names(scratch, &in);
     expect(&in, describe(scratch, tally->design));
-    size_t mass_bytes = cells->mass_size * sizeof(double);
-    size_t count = take_block(&(Span){in.data, in.size}).size / mass_bytes;
+    size_t frequency_bytes = cells->frequency_size * sizeof(double);
+    size_t count = take_block(&(Span){in.data, in.size}).size / frequency_bytes;
     eh_tally_make_room(tally, count);
-    take_array(&in, cells->masses + cells->count * cells->mass_size, count * mass_bytes);
+    take_array(&in, cells->frequencies + cells->count * cells->frequency_size,
+               count * frequency_bytes);
     if (cells->has_moments)
         take_array(&in, cells->moments + cells->count, count * sizeof(Moments));
     for (size_t d = 0; d < cells->width; d++) {

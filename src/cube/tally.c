@@ -11,10 +11,10 @@ Tally *eh_tally_new(Arena *arena, const Design *design) {
     tally->cells = (Cells){.arena = arena,
                            .width = design->count,
                            .has_moments = design->options->regression,
-                           .mass_size = EH_PLAIN_MASS};
+                           .frequency_size = EH_PLAIN_FREQUENCY};
     for (Role role = COUNT; role <= PARENT; role++)
         if (eh_has_role(design, role))
-            tally->cells.mass_size = EH_FULL_MASS;
+            tally->cells.frequency_size = EH_FULL_FREQUENCY;
     for (size_t d = 0; d < design->count; d++)
         tally->spellings[d] = eh_interner(arena);
     return tally;
@@ -84,7 +84,7 @@ static void *start_counter(void *context, Arena *arena, Column *columns) {
     Tally *tally = context;
     Counter *counter = EH_NEW(arena, Counter, 1);
     *counter = (Counter){tally, arena, eh_locator(arena, tally->design, columns),
-                         .is_plain = tally->cells.mass_size == EH_PLAIN_MASS};
+                         .is_plain = tally->cells.frequency_size == EH_PLAIN_FREQUENCY};
     return counter;
 }
 
@@ -197,13 +197,13 @@ static void count_batch(void *state, Batch *batch) {
         sum_quantities(counter, batch);
 }
 
-static Mass mass_of(const Counter *counter, size_t cell) {
+static Frequency frequency_of(const Counter *counter, size_t cell) {
     double rows = (double)counter->rows[cell];
     if (counter->is_plain)
-        return (Mass){rows, rows, rows, rows, rows};
+        return (Frequency){rows, rows, rows, rows, rows};
     const Sums *sums = &counter->weights[cell];
-    return (Mass){rows, total(sums, ORIGINALS), total(sums, WEIGHT_SUM), total(sums, EVIDENCE),
-                  total(sums, EVIDENCE_SQUARES)};
+    return (Frequency){rows, total(sums, ORIGINALS), total(sums, WEIGHT_SUM), total(sums, EVIDENCE),
+                       total(sums, EVIDENCE_SQUARES)};
 }
 
 static Moments moments_of(const QuantitySums *sums, double weight) {
@@ -238,10 +238,10 @@ static void merge_counter(void *state) {
                 merged[locator->cell_codes[cell * cells->width + d]];
     }
     for (size_t cell = 0; cell < counter->cell_count; cell++, cells->count++) {
-        Mass mass = mass_of(counter, cell);
-        eh_set_cell_mass(cells, cells->count, mass);
+        Frequency frequency = frequency_of(counter, cell);
+        eh_set_cell_frequency(cells, cells->count, frequency);
         if (cells->has_moments)
-            cells->moments[cells->count] = moments_of(&counter->quantities[cell], mass.weight);
+            cells->moments[cells->count] = moments_of(&counter->quantities[cell], frequency.weight);
     }
 }
 

@@ -7,12 +7,12 @@ static const char TOO_FEW_GROUPS[] = "fewer than two groups are large enough and
 
 Value eh_share(const Measure *measure, const Subject *subject, double z) {
     (void)measure;
-    Mass all = subject->facet->mass;
+    Frequency all = subject->facet->frequency;
     if (all.weight <= 0)
         return eh_undefined(EMPTY_FACET);
 
-    Mass own = eh_mass_of(subject->own, ALL_ROWS);
-    Proportion share = eh_proportion_of(own, eh_mass_without(all, own));
+    Frequency own = eh_frequency_of(subject->own, ALL_ROWS);
+    Proportion share = eh_proportion_of(own, eh_frequency_without(all, own));
     share.rate = fmin(1, own.weight / all.weight);
     if (subject->is_cautious)
         share.size = fmin(share.size, eh_effective_size(all));

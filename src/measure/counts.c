@@ -13,13 +13,13 @@ Counts eh_counts_new(Arena *arena, size_t class_count, bool has_moments) {
 
 void eh_counts_add(Counts *to, const Counts *more, size_t class_count) {
     for (int entry = 0; entry < ENTRY_COUNT; entry++)
-        eh_mass_add(&to->entries[entry], &more->entries[entry]);
+        eh_frequency_add(&to->entries[entry], &more->entries[entry]);
 
     for (size_t k = 0; k < class_count; k++) {
-        eh_mass_add(&to->classes[k].hits, &more->classes[k].hits);
-        eh_mass_add(&to->classes[k].misses, &more->classes[k].misses);
-        eh_mass_add(&to->classes[k].unpredicted, &more->classes[k].unpredicted);
-        eh_mass_add(&to->classes[k].false_alarms, &more->classes[k].false_alarms);
+        eh_frequency_add(&to->classes[k].hits, &more->classes[k].hits);
+        eh_frequency_add(&to->classes[k].misses, &more->classes[k].misses);
+        eh_frequency_add(&to->classes[k].unpredicted, &more->classes[k].unpredicted);
+        eh_frequency_add(&to->classes[k].false_alarms, &more->classes[k].false_alarms);
     }
 
     if (to->labelled) {
@@ -28,10 +28,10 @@ void eh_counts_add(Counts *to, const Counts *more, size_t class_count) {
     }
 }
 
-Mass eh_mass_of(const Counts *counts, RowSet rows) {
-    Mass sum = {0};
+Frequency eh_frequency_of(const Counts *counts, RowSet rows) {
+    Frequency sum = {0};
     for (; rows; rows &= rows - 1)
-        eh_mass_add(&sum, &counts->entries[__builtin_ctz(rows)]);
+        eh_frequency_add(&sum, &counts->entries[__builtin_ctz(rows)]);
     return sum;
 }
 
@@ -46,15 +46,15 @@ static double weight_without(double whole, double part, double rows_left) {
     return rows_left > 0 && whole - part > ROUNDING * whole ? whole - part : 0;
 }
 
-Mass eh_mass_without(Mass whole, Mass part) {
+Frequency eh_frequency_without(Frequency whole, Frequency part) {
     double rows = whole.rows - part.rows;
     double originals = whole.originals - part.originals;
-    return (Mass){.rows = rows,
-                  .originals = originals,
-                  .weight = weight_without(whole.weight, part.weight, rows),
-                  .evidence = weight_without(whole.evidence, part.evidence, originals),
-                  .evidence_squares =
-                      weight_without(whole.evidence_squares, part.evidence_squares, originals)};
+    return (Frequency){.rows = rows,
+                       .originals = originals,
+                       .weight = weight_without(whole.weight, part.weight, rows),
+                       .evidence = weight_without(whole.evidence, part.evidence, originals),
+                       .evidence_squares = weight_without(whole.evidence_squares,
+                                                          part.evidence_squares, originals)};
 }
 
 Counts eh_counts_of_class(const Counts *counts, size_t class_index) {
@@ -64,10 +64,10 @@ Counts eh_counts_of_class(const Counts *counts, size_t class_index) {
                                [EH_ENTRY(FAVOURABLE, UNRECORDED)] = class->unpredicted,
                                [EH_ENTRY(UNFAVOURABLE, FAVOURABLE)] = class->false_alarms}};
 
-    view.entries[EH_ENTRY(UNFAVOURABLE, UNFAVOURABLE)] =
-        eh_mass_without(eh_mass_of(counts, PAIRED_ROWS), eh_mass_of(&view, PAIRED_ROWS));
-    view.entries[EH_ENTRY(UNFAVOURABLE, UNRECORDED)] =
-        eh_mass_without(eh_mass_of(counts, LABELLED_ROWS & ~PAIRED_ROWS), class->unpredicted);
+    view.entries[EH_ENTRY(UNFAVOURABLE, UNFAVOURABLE)] = eh_frequency_without(
+        eh_frequency_of(counts, PAIRED_ROWS), eh_frequency_of(&view, PAIRED_ROWS));
+    view.entries[EH_ENTRY(UNFAVOURABLE, UNRECORDED)] = eh_frequency_without(
+        eh_frequency_of(counts, LABELLED_ROWS & ~PAIRED_ROWS), class->unpredicted);
     return view;
 }
 
@@ -89,23 +89,26 @@ Rate eh_favourable_rate(Decider decider) {
 }
 
 double eh_rate_value(const Counts *counts, Rate rate) {
-    return eh_mass_of(counts, rate.of).weight / eh_mass_of(counts, rate.among).weight;
+    return eh_frequency_of(counts, rate.of).weight / eh_frequency_of(counts, rate.among).weight;
 }
 
-double eh_effective_size(Mass mass) {
-    return mass.evidence > 0 ? mass.evidence / mass.evidence_squares * mass.evidence : 0;
+double eh_effective_size(Frequency frequency) {
+    return frequency.evidence > 0
+               ? frequency.evidence / frequency.evidence_squares * frequency.evidence
+               : 0;
 }
 
-static bool is_unweighted(Mass mass) {
-    return mass.evidence == mass.originals && mass.evidence_squares == mass.originals;
+static bool is_unweighted(Frequency frequency) {
+    return frequency.evidence == frequency.originals &&
+           frequency.evidence_squares == frequency.originals;
 }
 
 /* The effective size of a weighted rate p is that of a plain sample with the same variance:
  * p(1 - p) / (Σw²(y - p)² / (Σw)²). Kish's size ignores y, and so wastes most of a sample that was
  * drawn by outcome. It serves where p is 0 or 1. */
-Proportion eh_proportion_of(Mass events, Mass others) {
-    Mass all = events;
-    eh_mass_add(&all, &others);
+Proportion eh_proportion_of(Frequency events, Frequency others) {
+    Frequency all = events;
+    eh_frequency_add(&all, &others);
     Proportion proportion = {.rate = events.weight / all.weight, .size = eh_effective_size(all)};
     if (is_unweighted(all) || events.evidence <= 0 || others.evidence <= 0)
         return proportion;
@@ -119,16 +122,18 @@ Proportion eh_proportion_of(Mass events, Mass others) {
 }
 
 Proportion eh_proportion(const Counts *counts, Rate rate) {
-    return eh_proportion_of(eh_mass_of(counts, rate.of), eh_mass_of(counts, rate.among & ~rate.of));
+    return eh_proportion_of(eh_frequency_of(counts, rate.of),
+                            eh_frequency_of(counts, rate.among & ~rate.of));
 }
 
-static double kish_size(Mass events, Mass others) {
-    eh_mass_add(&events, &others);
+static double kish_size(Frequency events, Frequency others) {
+    eh_frequency_add(&events, &others);
     return eh_effective_size(events);
 }
 
 /* The cap is Kish's size, times what the pool gains over its own Kish's size. */
-Proportion eh_cautious_proportion_of(Mass events, Mass others, Mass pool_events, Mass pool_others) {
+Proportion eh_cautious_proportion_of(Frequency events, Frequency others, Frequency pool_events,
+                                     Frequency pool_others) {
     Proportion proportion = eh_proportion_of(events, others);
     if (is_unweighted(pool_events) && is_unweighted(pool_others))
         return proportion;
@@ -141,8 +146,9 @@ Proportion eh_cautious_proportion_of(Mass events, Mass others, Mass pool_events,
 
 Proportion eh_cautious_proportion(const Counts *counts, const Counts *pool, Rate rate) {
     RowSet others = rate.among & ~rate.of;
-    return eh_cautious_proportion_of(eh_mass_of(counts, rate.of), eh_mass_of(counts, others),
-                                     eh_mass_of(pool, rate.of), eh_mass_of(pool, others));
+    return eh_cautious_proportion_of(eh_frequency_of(counts, rate.of),
+                                     eh_frequency_of(counts, others),
+                                     eh_frequency_of(pool, rate.of), eh_frequency_of(pool, others));
 }
 
 void eh_range_add(Range *range, double value) {
@@ -156,7 +162,7 @@ void eh_range_add(Range *range, double value) {
 void eh_summary_add_share(FacetSummary *summary, double weight) {
     if (weight <= 0)
         return;
-    double share = weight / summary->mass.weight;
+    double share = weight / summary->frequency.weight;
     summary->present++;
     summary->squares += share * share;
     summary->entropy -= share * log(share);

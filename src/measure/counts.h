@@ -36,11 +36,11 @@ enum {
 
 /* The rows of one class of the label, and those wrongly predicted to be of it. */
 typedef struct ClassCounts {
-    Mass hits, misses, unpredicted, false_alarms;
+    Frequency hits, misses, unpredicted, false_alarms;
 } ClassCounts;
 
 typedef struct Counts {
-    Mass entries[ENTRY_COUNT];
+    Frequency entries[ENTRY_COUNT];
     ClassCounts *classes; /* per class of the label, or NULL */
     /* For regression, else NULL: of the rows with a label, and of those with a prediction too. */
     Moments *labelled, *paired;
@@ -56,10 +56,10 @@ void eh_counts_add(Counts *to, const Counts *more, size_t class_count);
 Counts eh_counts_of_class(const Counts *counts, size_t class_index);
 
 /* The sum of a set's entries. */
-Mass eh_mass_of(const Counts *counts, RowSet rows);
+Frequency eh_frequency_of(const Counts *counts, RowSet rows);
 
 /* What is left of some rows without a part of them. */
-Mass eh_mass_without(Mass whole, Mass part);
+Frequency eh_frequency_without(Frequency whole, Frequency part);
 
 /* The weight of the rows that have this class as their label. */
 double eh_class_weight(const Counts *counts, size_t class_index);
@@ -79,18 +79,19 @@ Rate eh_favourable_rate(Decider decider);
 double eh_rate_value(const Counts *counts, Rate rate);
 
 /* The rate of `events` among them and the `others`, with its effective size. */
-Proportion eh_proportion_of(Mass events, Mass others);
+Proportion eh_proportion_of(Frequency events, Frequency others);
 
 /* The same for a rate whose `of` lies within its `among`. */
 Proportion eh_proportion(const Counts *counts, Rate rate);
 
 /* A few weighted rows can overstate their effective size, when their events happen to be light.
  * This caps it at what the weights of `pool`, a larger sample that holds them, bear out. */
-Proportion eh_cautious_proportion_of(Mass events, Mass others, Mass pool_events, Mass pool_others);
+Proportion eh_cautious_proportion_of(Frequency events, Frequency others, Frequency pool_events,
+                                     Frequency pool_others);
 Proportion eh_cautious_proportion(const Counts *counts, const Counts *pool, Rate rate);
 
 /* Kish's (1965) effective number of original rows. */
-double eh_effective_size(Mass mass);
+double eh_effective_size(Frequency frequency);
 
 /* A group's comparison within strata, summed over them. */
 typedef struct StratifiedSums {
@@ -113,7 +114,7 @@ typedef struct Range {
 
 /* A facet's groups, summed up one at a time so that they need not all be kept. */
 typedef struct FacetSummary {
-    Mass mass;                /* of the rows that have a value in the facet */
+    Frequency frequency;      /* of the rows that have a value in the facet */
     double possible, present; /* groups */
     double squares, entropy;  /* of the groups' shares */
     Range shares;
@@ -122,7 +123,7 @@ typedef struct FacetSummary {
     double population_distance;
 } FacetSummary;
 
-/* Adds a group of this weight to the summary, whose `mass` must be set. */
+/* Adds a group of this weight to the summary, whose `frequency` must be set. */
 void eh_summary_add_share(FacetSummary *summary, double weight);
 
 /* The rate behind a range. With `is_adverse`, positive means unfavourable. */

@@ -8,8 +8,8 @@ Value eh_class_imbalance(const Measure *measure, const Subject *subject, double 
     if (reason)
         return eh_undefined(reason);
 
-    double own = eh_mass_of(subject->own, ALL_ROWS).weight;
-    double other = eh_mass_of(subject->other, ALL_ROWS).weight;
+    double own = eh_frequency_of(subject->own, ALL_ROWS).weight;
+    double other = eh_frequency_of(subject->other, ALL_ROWS).weight;
     return eh_value((other - own) / (other + own));
 }
 
@@ -21,8 +21,8 @@ static Value over_classes(const Measure *measure, const Subject *subject, ClassS
     if (reason)
         return eh_undefined(reason);
 
-    double own = eh_mass_of(subject->own, LABELLED_ROWS).weight;
-    double other = eh_mass_of(subject->other, LABELLED_ROWS).weight;
+    double own = eh_frequency_of(subject->own, LABELLED_ROWS).weight;
+    double other = eh_frequency_of(subject->other, LABELLED_ROWS).weight;
     double distance = 0;
     for (size_t k = 0; k < subject->class_count; k++)
         distance = step(distance, eh_class_weight(subject->other, k) / other,
@@ -86,8 +86,8 @@ Value eh_largest_class_gap(const Measure *measure, const Subject *subject, doubl
 
 /* The group's share of the rows, its own and the rest's, that have one outcome. */
 static Value share_of_outcome(const Subject *subject, RowSet outcome, double z) {
-    Proportion share =
-        eh_proportion_of(eh_mass_of(subject->own, outcome), eh_mass_of(subject->other, outcome));
+    Proportion share = eh_proportion_of(eh_frequency_of(subject->own, outcome),
+                                        eh_frequency_of(subject->other, outcome));
     if (!isnan(share.rate))
         return eh_estimate_rate(share, z);
 

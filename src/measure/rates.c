@@ -38,9 +38,9 @@ static const char *why_empty(const Subject *subject, const Counts *side, RowSet 
 static const char *why_unmeasured(const Measure *measure, const Subject *subject,
                                   const Counts *side) {
     RowSet needed = eh_rows_needed(measure);
-    if (eh_mass_of(side, needed).weight > 0)
+    if (eh_frequency_of(side, needed).weight > 0)
         return NULL;
-    return why_empty(subject, side, eh_mass_of(side, ALL_ROWS).weight > 0 ? needed : ALL_ROWS);
+    return why_empty(subject, side, eh_frequency_of(side, ALL_ROWS).weight > 0 ? needed : ALL_ROWS);
 }
 
 const char *eh_why_incomparable(const Measure *measure, const Subject *subject) {
@@ -82,9 +82,10 @@ Value eh_rate(const Measure *measure, const Subject *subject, double z) {
 
 static double fisher_p_value(const Subject *subject, Rate rate) {
     RowSet others = rate.among & ~rate.of;
-    return eh_fisher(eh_mass_of(subject->own, rate.of).rows, eh_mass_of(subject->own, others).rows,
-                     eh_mass_of(subject->other, rate.of).rows,
-                     eh_mass_of(subject->other, others).rows);
+    return eh_fisher(eh_frequency_of(subject->own, rate.of).rows,
+                     eh_frequency_of(subject->own, others).rows,
+                     eh_frequency_of(subject->other, rate.of).rows,
+                     eh_frequency_of(subject->other, others).rows);
 }
 
 /* A difference of two rates, with Newcombe's (1998) interval. */
@@ -161,9 +162,9 @@ Value eh_generalised_entropy(const Measure *measure, const Subject *subject, dou
     if (reason)
         return eh_undefined(reason);
 
-    double all = eh_mass_of(subject->own, PAIRED_ROWS).weight;
-    double right = eh_mass_of(subject->own, IN_TP | IN_TN).weight;
-    double lucky = eh_mass_of(subject->own, IN_FP).weight;
+    double all = eh_frequency_of(subject->own, PAIRED_ROWS).weight;
+    double right = eh_frequency_of(subject->own, IN_TP | IN_TN).weight;
+    double lucky = eh_frequency_of(subject->own, IN_FP).weight;
     double mean = (right + 2 * lucky) / all;
     if (!(mean > 0))
         return eh_undefined("every row is wrongly refused");
@@ -177,11 +178,11 @@ Value eh_multiclass_accuracy(const Measure *measure, const Subject *subject, dou
     if (reason)
         return eh_undefined(reason);
 
-    Mass hits = {0};
-    Mass misses = {0};
+    Frequency hits = {0};
+    Frequency misses = {0};
     for (size_t k = 0; k < subject->class_count; k++) {
-        eh_mass_add(&hits, &subject->own->classes[k].hits);
-        eh_mass_add(&misses, &subject->own->classes[k].misses);
+        eh_frequency_add(&hits, &subject->own->classes[k].hits);
+        eh_frequency_add(&misses, &subject->own->classes[k].misses);
     }
     return eh_estimate_rate(eh_proportion_of(hits, misses), z);
 }
@@ -192,7 +193,7 @@ static Value flips_per_row(const Measure *measure, const Subject *subject, doubl
         return eh_undefined(reason);
     if (isnan(flips))
         return eh_undefined("no other column can tell which rows are alike");
-    return eh_value(flips / eh_mass_of(subject->own, PREDICTED_ROWS).weight);
+    return eh_value(flips / eh_frequency_of(subject->own, PREDICTED_ROWS).weight);
 }
 
 /* The flip test of Das and others (2021), after Black, Yeom and Fredrikson (2020). */

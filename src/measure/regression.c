@@ -15,7 +15,8 @@ typedef struct Sample {
 static Sample sample_of(const Counts *counts, Quantity quantity) {
     bool is_label = quantity == OF_LABEL;
     const Moments *moments = is_label ? counts->labelled : counts->paired;
-    double size = eh_effective_size(eh_mass_of(counts, is_label ? LABELLED_ROWS : PAIRED_ROWS));
+    double size =
+        eh_effective_size(eh_frequency_of(counts, is_label ? LABELLED_ROWS : PAIRED_ROWS));
     double scatter = moments->scatter[quantity] / moments->weight;
     return (Sample){.size = size,
                     .weight = moments->weight,

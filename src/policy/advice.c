@@ -21,7 +21,7 @@ const Command *eh_rebalance_command(const Judge *judge) {
     Arena *arena = judge->arena;
     const Audit *audit = judge->audit;
     Command *command = eh_command(arena, "rebalance", audit->paths,
-                                  judge->assessment->census->design->reading->given);
+                                  judge->assessment->cube->design->reading->given);
 
     Strings columns = judge->facet->facet->columns;
     for (size_t i = 0; i < columns.count; i++)

@@ -29,8 +29,7 @@ bool eh_can_fail(const Audit *audit) {
 
 static void say_what_is_favourable(Arena *arena, const Assessment *assessment) {
     Audit *audit = assessment->audit;
-    const Variable *variable =
-        eh_variable_of(assessment->census, audit->label ? LABEL : PREDICTION);
+    const Variable *variable = eh_variable_of(assessment->cube, audit->label ? LABEL : PREDICTION);
     Strings values = {0};
     for (uint32_t id = 0; id < variable->count; id++)
         if (variable->categories[id].is_positive != audit->is_adverse)

@@ -36,11 +36,11 @@ static const Rule *first_gate_on(const Policy *policy, Decider decider) {
 }
 
 static const Variable *variable_of(const Judge *judge, Decider decider) {
-    return eh_variable_of(judge->assessment->census, decider == BY_MODEL ? PREDICTION : LABEL);
+    return eh_variable_of(judge->assessment->cube, decider == BY_MODEL ? PREDICTION : LABEL);
 }
 
 static const char *column_of(const Judge *judge, Decider decider) {
-    const Design *design = judge->assessment->census->design;
+    const Design *design = judge->assessment->cube->design;
     return design->dimensions[design->at[decider == BY_MODEL ? PREDICTION : LABEL]].name;
 }
 
@@ -98,7 +98,7 @@ static void doubt_slope(const Judge *judge) {
         return;
 
     correlation = fmax(correlation, -1);
-    double size = eh_effective_size(eh_mass_of(all, PAIRED_ROWS));
+    double size = eh_effective_size(eh_frequency_of(all, PAIRED_ROWS));
     if (atanh(correlation) * sqrt(size - 3) < -SURELY_WORSE)
         raise_doubt(judge, INCONCLUSIVE, NULL,
                     &(Remark){.kind = "inverted_quantity",
@@ -195,7 +195,7 @@ static bool is_raised(const Judge *judge, const Group *group) {
 static void doubt_ungrouped(const Judge *judge) {
     const FacetSums *facet = judge->facet;
     const Measure *measure = judge->rule->measure;
-    double missing = eh_mass_of(&facet->ungrouped.own, ALL_ROWS).weight;
+    double missing = eh_frequency_of(&facet->ungrouped.own, ALL_ROWS).weight;
     double unknown = missing;
     for (size_t g = 0; g < facet->group_count; g++)
         if (facet->groups[g].group->is_unknown)
@@ -220,7 +220,7 @@ static void doubt_ungrouped(const Judge *judge) {
         }
     }
 
-    double share = unknown / (facet->summary.mass.weight + missing);
+    double share = unknown / (facet->summary.frequency.weight + missing);
     if (share >= MOST_UNGROUPED)
         raise_doubt(judge, INCONCLUSIVE, NULL,
                     &(Remark){.kind = "mostly_ungrouped",
@@ -235,12 +235,12 @@ static Counts filled_in(const Judge *judge, const GroupSums *group, Outcome labe
     Counts filled = {0};
     for (Outcome had = 0; had < OUTCOME_COUNT; had++)
         for (Outcome got = 0; got < OUTCOME_COUNT; got++)
-            eh_mass_add(&filled.entries[EH_ENTRY(had == UNRECORDED ? label : had,
-                                                 got == UNRECORDED ? prediction : got)],
-                        &counts.entries[EH_ENTRY(had, got)]);
+            eh_frequency_add(&filled.entries[EH_ENTRY(had == UNRECORDED ? label : had,
+                                                      got == UNRECORDED ? prediction : got)],
+                             &counts.entries[EH_ENTRY(had, got)]);
 
     RowsWithout dropped = group->group->dropped;
-    Mass facet = judge->facet->summary.mass;
+    Frequency facet = judge->facet->summary.frequency;
     double rows = dropped.label + dropped.prediction + dropped.weight;
     filled.entries[EH_ENTRY(label, prediction)].weight += rows * facet.weight / facet.rows;
     return filled;

@@ -101,10 +101,11 @@ static double rows_behind_range(const Judge *judge, const GroupSums *group) {
     const Measure *measure = judge->rule->measure;
     bool is_adverse = judge->audit->is_adverse;
     double rows =
-        eh_mass_of(&group->own, eh_spread_rate(measure->spread, is_adverse).among).originals;
+        eh_frequency_of(&group->own, eh_spread_rate(measure->spread, is_adverse).among).originals;
     if (measure->spread == OF_FPR) /* equalized odds takes the range of recall too */
-        rows = fmin(rows,
-                    eh_mass_of(&group->own, eh_spread_rate(OF_RECALL, is_adverse).among).originals);
+        rows = fmin(
+            rows,
+            eh_frequency_of(&group->own, eh_spread_rate(OF_RECALL, is_adverse).among).originals);
     return rows;
 }
 

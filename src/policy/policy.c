@@ -162,7 +162,7 @@ static unsigned unmet_needs(const Rule *rule, const Audit *audit) {
 }
 
 static void bind_facets(Arena *arena, Rule *rule, const Audit *audit, const char *where) {
-    const Design *design = audit->census->design;
+    const Design *design = audit->cube->design;
     Strings names = {0}, keys = {0}, given = rule->facets;
     for (size_t d = 0; d < design->facet_count; d++) {
         eh_strings_add(arena, &names, design->dimensions[d].name);
@@ -182,10 +182,10 @@ static void bind_facets(Arena *arena, Rule *rule, const Audit *audit, const char
 static void bind_class(Arena *arena, Rule *rule, const Audit *audit, const char *where) {
     const Measure *measure = rule->measure;
     if (!(measure->scopes & OF_CLASS) ||
-        (measure->needs & NEEDS_PREDICTION && !audit->census->design->shares_classes))
+        (measure->needs & NEEDS_PREDICTION && !audit->cube->design->shares_classes))
         eh_fail(EH_ERROR_USAGE, "%s: %s is not measured per class here; remove \"class\"", where,
                 measure->id);
-    uint32_t id = eh_variable_find(eh_variable_of(audit->census, LABEL), rule->class_name);
+    uint32_t id = eh_variable_find(eh_variable_of(audit->cube, LABEL), rule->class_name);
     if (id == EH_NONE)
         eh_fail(EH_ERROR_USAGE, "%s: the label has no class %s; %s", where,
                 eh_say_value(arena, rule->class_name),

@@ -45,7 +45,7 @@ double eh_rows_behind(const Audit *audit, const Rule *rule, const Counts *counts
     RowSet rows =
         rule->measure->rate.among ? rate_of(audit, rule).among : eh_rows_needed(rule->measure);
     Counts view = eh_counts_for(counts, rule->class_index);
-    return eh_mass_of(&view, rows).originals;
+    return eh_frequency_of(&view, rows).originals;
 }
 
 static Proportion proportion_of(const Judge *judge, const Counts *counts) {
@@ -143,7 +143,8 @@ typedef struct Sizes {
 static Sizes sizes_of(const Judge *judge, Match match) {
     const Measure *measure = judge->rule->measure;
     if (measure->needs & NEEDS_POPULATION) {
-        double expected = match.group->group->expected_share * judge->facet->summary.mass.originals;
+        double expected =
+            match.group->group->expected_share * judge->facet->summary.frequency.originals;
         return (Sizes){.own = fmax(expected, match.group->group->original_rows), .other = INFINITY};
     }
 

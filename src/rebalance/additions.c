@@ -159,7 +159,7 @@ Additions *eh_add_rows(Arena *arena, const Plan *plan, const Table *table, Datas
     synthesis.is_kept = EH_NEW(arena, bool, table->feature_count);
     for (size_t f = 0; f < table->feature_count; f++)
         synthesis.is_kept[f] =
-            eh_is_kept(dataset, plan->census->design->options->keep, &table->features[f]);
+            eh_is_kept(dataset, plan->cube->design->options->keep, &table->features[f]);
     if (plan->options->method == SMOTE)
         synthesis.one_hot = eh_find_one_hot(arena, table);
     hide_codes(table);

@@ -56,10 +56,10 @@ static bool is_planned_by(const Design *design, size_t column) {
 
 void eh_find_drift(Arena *arena, const Plan *plan, const Profile *before, const Profile *after) {
     for (size_t c = 0;
-         c < EH_MIN(before->count, after->count) && !plan->census->design->options->count; c++) {
+         c < EH_MIN(before->count, after->count) && !plan->cube->design->options->count; c++) {
         const ColumnProfile *was = &before->columns[c], *is = &after->columns[c];
         if (!(eh_is_nominal(was) || eh_is_quantity(was)) ||
-            is_planned_by(plan->census->design, was->column))
+            is_planned_by(plan->cube->design, was->column))
             continue;
         Drift drift = eh_is_quantity(was) ? numeric_drift(arena, &was->summary, &is->summary)
                       : was->has_many

@@ -16,22 +16,22 @@ typedef struct Planner {
     double *class_sizes, size;
 } Planner;
 
-static bool has_all_facets(const Census *census, size_t cell) {
-    for (size_t d = 0; d < census->design->facet_count; d++)
-        if (census->cells.codes[d][cell] == census->variables[d]->count)
+static bool has_all_facets(const Cube *cube, size_t cell) {
+    for (size_t d = 0; d < cube->design->facet_count; d++)
+        if (cube->cells.codes[d][cell] == cube->variables[d]->count)
             return false;
 
-    const Variable *label = eh_variable_of(census, LABEL);
-    if (label && eh_category_of(census, LABEL, cell) == label->count)
+    const Variable *label = eh_variable_of(cube, LABEL);
+    if (label && eh_category_of(cube, LABEL, cell) == label->count)
         return false;
-    return census->fates[cell] == USED;
+    return cube->exclusions[cell] == USED;
 }
 
 static void add_group(Planner *planner, size_t cell, Strings classes) {
-    const Census *census = planner->plan->census;
-    const char **names = EH_NEW(planner->arena, const char *, census->design->facet_count);
-    for (size_t d = 0; d < census->design->facet_count; d++)
-        names[d] = census->variables[d]->categories[census->cells.codes[d][cell]].name;
+    const Cube *cube = planner->plan->cube;
+    const char **names = EH_NEW(planner->arena, const char *, cube->design->facet_count);
+    for (size_t d = 0; d < cube->design->facet_count; d++)
+        names[d] = cube->variables[d]->categories[cube->cells.codes[d][cell]].name;
     if ((double)(++planner->groups * planner->classes) > MOST_PLANNED_CELLS)
         eh_fail(EH_ERROR_USAGE,
                 "the facets and label make over 4 million cells; rebalance by fewer facets");
@@ -43,13 +43,13 @@ static void add_group(Planner *planner, size_t cell, Strings classes) {
 
 /* The classes that some planned row has. Sets each category's place among them. */
 static Strings list_classes(const Planner *planner, uint32_t **place) {
-    const Census *census = planner->plan->census;
-    const Variable *label = eh_variable_of(census, LABEL);
+    const Cube *cube = planner->plan->cube;
+    const Variable *label = eh_variable_of(cube, LABEL);
     size_t count = label ? label->count : 1;
     *place = EH_NEW(planner->arena, uint32_t, count);
-    for (size_t cell = 0; cell < census->cells.count; cell++)
-        if (has_all_facets(census, cell) && eh_cell_mass(&census->cells, cell).weight > 0)
-            (*place)[eh_category_of(census, LABEL, cell)] = true;
+    for (size_t cell = 0; cell < cube->cells.count; cell++)
+        if (has_all_facets(cube, cell) && eh_cell_frequency(&cube->cells, cell).weight > 0)
+            (*place)[eh_category_of(cube, LABEL, cell)] = true;
     Strings classes = {0};
     for (size_t k = 0; k < count; k++) {
         bool is_present = (*place)[k];
@@ -60,9 +60,9 @@ static Strings list_classes(const Planner *planner, uint32_t **place) {
     return classes;
 }
 
-/* The census is in order of its facets, so each group's cells are together. */
+/* The cube is in order of its facets, so each group's cells are together. */
 static void gather_cells(Planner *planner) {
-    const Census *census = planner->plan->census;
+    const Cube *cube = planner->plan->cube;
     uint32_t *place;
     Strings classes = list_classes(planner, &place);
     if (!classes.count)
@@ -70,24 +70,24 @@ static void gather_cells(Planner *planner) {
                                 "is nothing to rebalance");
     planner->classes = classes.count;
     planner->class_sizes = EH_NEW(planner->arena, double, classes.count);
-    for (size_t cell = 0, last = 0; cell < census->cells.count; cell++) {
-        planner->plan->of_census[cell] = EH_NONE;
+    for (size_t cell = 0, last = 0; cell < cube->cells.count; cell++) {
+        planner->plan->of_cube[cell] = EH_NONE;
         uint32_t y =
-            has_all_facets(census, cell) ? place[eh_category_of(census, LABEL, cell)] : EH_NONE;
+            has_all_facets(cube, cell) ? place[eh_category_of(cube, LABEL, cell)] : EH_NONE;
         if (y == EH_NONE)
             continue;
         bool is_new = !planner->groups;
-        for (size_t d = 0; d < census->design->facet_count; d++)
-            is_new |= census->cells.codes[d][cell] != census->cells.codes[d][last];
+        for (size_t d = 0; d < cube->design->facet_count; d++)
+            is_new |= cube->cells.codes[d][cell] != cube->cells.codes[d][last];
         if (is_new)
             add_group(planner, last = cell, classes);
         size_t at = (planner->groups - 1) * planner->classes + y;
-        Mass mass = eh_cell_mass(&census->cells, cell);
-        planner->plan->of_census[cell] = (uint32_t)at;
-        planner->cells[at].target = planner->cells[at].rows += mass.rows;
-        planner->cells[at].weight += mass.weight;
-        planner->class_sizes[y] += mass.weight;
-        planner->size += mass.weight;
+        Frequency frequency = eh_cell_frequency(&cube->cells, cell);
+        planner->plan->of_cube[cell] = (uint32_t)at;
+        planner->cells[at].target = planner->cells[at].rows += frequency.rows;
+        planner->cells[at].weight += frequency.weight;
+        planner->class_sizes[y] += frequency.weight;
+        planner->size += frequency.weight;
     }
 }
 
@@ -210,7 +210,7 @@ static void refuse_tiny_groups(const Planner *planner, Strings columns) {
         double rows = 0, target = 0;
         for (size_t y = 0; y < planner->classes; y++)
             rows += group[y].rows, target += group[y].target;
-        if (target < rows && target < planner->plan->census->design->options->min_group)
+        if (target < rows && target < planner->plan->cube->design->options->min_group)
             eh_fail(EH_ERROR_USAGE,
                     "undersampling would leave %s with %s of %s, under --min-group %.0f; add rows "
                     "or reweigh instead, pool small groups, or lower --min-group",
@@ -218,14 +218,14 @@ static void refuse_tiny_groups(const Planner *planner, Strings columns) {
                                                                  group->names, columns.count)),
                     eh_say_count(planner->arena, target),
                     eh_say_amount(planner->arena, rows, "row"),
-                    planner->plan->census->design->options->min_group);
+                    planner->plan->cube->design->options->min_group);
     }
 }
 
-Plan *eh_plan(Arena *arena, const Census *census, const RebalanceOptions *options) {
+Plan *eh_plan(Arena *arena, const Cube *cube, const RebalanceOptions *options) {
     Plan *plan = EH_NEW(arena, Plan, 1);
     Treatment *treatment = EH_NEW(arena, Treatment, 1);
-    *plan = (Plan){census, options, treatment, EH_NEW(arena, uint32_t, census->cells.count)};
+    *plan = (Plan){cube, options, treatment, EH_NEW(arena, uint32_t, cube->cells.count)};
     Planner planner = {arena, plan, options};
     gather_cells(&planner);
     (options->target == TARGET_LABELS ? plan_labels : plan_groups)(&planner);
@@ -236,8 +236,8 @@ Plan *eh_plan(Arena *arena, const Census *census, const RebalanceOptions *option
                              .marks_parents = !options->no_provenance,
                              .cells = planner.cells,
                              .cell_count = planner.groups * planner.classes};
-    for (size_t d = 0; d < census->design->facet_count; d++)
-        eh_strings_add(arena, &treatment->columns, census->design->dimensions[d].name);
+    for (size_t d = 0; d < cube->design->facet_count; d++)
+        eh_strings_add(arena, &treatment->columns, cube->design->dimensions[d].name);
     for (const PlannedCell *cell = treatment->cells;
          cell < treatment->cells + treatment->cell_count; cell++)
         *(cell->target > cell->rows ? &treatment->added : &treatment->removed) +=

@@ -1,4 +1,4 @@
-/* Rebalancing: a plan from the census, then rows to copy, drop, weigh or make. */
+/* Rebalancing: a plan from the cube, then rows to copy, drop, weigh or make. */
 #pragma once
 
 #include "rebalance/options.h"
@@ -6,17 +6,17 @@
 #include "rows/table/table.h"
 
 typedef struct Plan {
-    const Census *census;
+    const Cube *cube;
     const RebalanceOptions *options;
     Treatment *treatment; /* holds the cells */
-    uint32_t *of_census;  /* per cell of the census: its planned cell, or EH_NONE */
+    uint32_t *of_cube;    /* per cell of the cube: its planned cell, or EH_NONE */
 } Plan;
 
-Plan *eh_plan(Arena *arena, const Census *census, const RebalanceOptions *options);
+Plan *eh_plan(Arena *arena, const Cube *cube, const RebalanceOptions *options);
 
-/* The planned cell of a row, from its cell of the census. */
+/* The planned cell of a row, from its cell of the cube. */
 static inline uint32_t eh_planned(const Plan *plan, uint32_t cell) {
-    return cell == EH_NONE ? EH_NONE : plan->of_census[cell];
+    return cell == EH_NONE ? EH_NONE : plan->of_cube[cell];
 }
 
 /* Draws rows as they stream past, in memory that depends only on the number of cells. */

@@ -59,6 +59,6 @@ void eh_rose(Synthesis *synthesis) {
     for (size_t cell = 0; cell < cells; cell++)
         if (synthesis->members[cell].count)
             rose.widths[cell] = bandwidths(synthesis, synthesis->members[cell]);
-    eh_parallel_for(synthesis->plan->census->design->reading->machine, synthesis->additions->count,
+    eh_parallel_for(synthesis->plan->cube->design->reading->machine, synthesis->additions->count,
                     ROWS_PER_TASK, add_noise, &rose);
 }

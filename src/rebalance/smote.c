@@ -47,7 +47,7 @@ static void search_cell(Smote *smote, size_t cell, const bool *is_drawn) {
         eh_axis_fit(&axes[count++], members);
     }
     const uint32_t *nearest =
-        eh_nearest(synthesis->arena, synthesis->plan->census->design->reading->machine, axes, count,
+        eh_nearest(synthesis->arena, synthesis->plan->cube->design->reading->machine, axes, count,
                    members, drawn, k);
     for (size_t i = 0; i < drawn.count; i++)
         smote->neighbours[drawn.items[i]] = nearest + i * k;
@@ -160,6 +160,6 @@ void eh_smote(Synthesis *synthesis) {
                    EH_NEW(arena, uint32_t, synthesis->plan->treatment->cell_count)};
     find_neighbours(&smote);
     draw_blends(&smote);
-    eh_parallel_for(synthesis->plan->census->design->reading->machine, synthesis->additions->count,
+    eh_parallel_for(synthesis->plan->cube->design->reading->machine, synthesis->additions->count,
                     ROWS_PER_TASK, blend_rows, &smote);
 }

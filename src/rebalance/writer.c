@@ -35,10 +35,8 @@ typedef struct Scribe {
 static void *start(void *context, Arena *arena, Column *columns) {
     const Output *output = context;
     Scribe *scribe = EH_NEW(arena, Scribe, 1);
-    *scribe = (Scribe){output,
-                       eh_sorter(arena, output->plan->census, columns),
-                       {.arena = arena},
-                       {.arena = arena}};
+    *scribe = (Scribe){
+        output, eh_sorter(arena, output->plan->cube, columns), {.arena = arena}, {.arena = arena}};
     return scribe;
 }
 
@@ -229,22 +227,22 @@ static const char **print_weights(Arena *arena, const Plan *plan, char delimiter
         char number[EH_NUMBER_SIZE],
             *point = strchr(eh_print_shortest(number, eh_row_weight(plan, cell)), '.');
         if (point)
-            *point = eh_number_style(plan->census->design->reading).point;
+            *point = eh_number_style(plan->cube->design->reading).point;
         weights[cell] = eh_format(arena, strchr(number, delimiter) ? "\"%s\"" : "%s", number);
     }
     return weights;
 }
 
 static void run_pass(Output *output, Dataset *dataset, void (*consume)(void *, Batch *)) {
-    const Census *census = output->plan->census;
+    const Cube *cube = output->plan->cube;
     uint64_t rows = 0;
     output->rows = &rows;
     eh_dataset_read(dataset,
-                    &(Consumer){census->design->wants,
-                                output->sampler || output->weights ? census->design->count : 0,
+                    &(Consumer){cube->design->wants,
+                                output->sampler || output->weights ? cube->design->count : 0,
                                 .ordered = true, .context = output, .start = start,
                                 .consume = consume, .finish = finish});
-    if (!output->plan->census->design->options->count && (double)rows != census->rows_read)
+    if (!output->plan->cube->design->options->count && (double)rows != cube->rows_read)
         eh_fail_changed();
     output->rows = NULL;
 }
@@ -274,7 +272,7 @@ void eh_write_rows(Arena *arena, const Plan *plan, const Additions *additions, D
                      layout,
                      file,
                      .change_of = EH_NEW(arena, const Change *, dataset->names.count),
-                     .point = eh_number_style(plan->census->design->reading).point,
+                     .point = eh_number_style(plan->cube->design->reading).point,
                      .has_column = method == REWEIGH || !plan->options->no_provenance};
     for (size_t c = 0; additions && c < additions->change_count; c++)
         output.change_of[additions->changes[c].feature->profile->column] = &additions->changes[c];

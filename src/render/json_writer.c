@@ -89,19 +89,16 @@ void eh_json_put_remark(json_t *parent, const char *key, const Remark *remark) {
     if (remark->values.count)
         eh_json_put_strings(object, "values", remark->values);
 
+    json_t *numbers = eh_json_put(object, "numbers", json_object());
+    json_t *texts = eh_json_put(object, "texts", json_object());
     for (size_t i = 0; i < EH_MOST_FACTS && remark->facts[i].name; i++) {
         const Fact *fact = &remark->facts[i];
-        const char *part = fact->type == FACT_NUMBER ? "numbers" : "texts";
-        json_t *facts = json_object_get(object, part);
-        if (!facts)
-            facts = eh_json_put(object, part, json_object());
-
         if (fact->type == FACT_NUMBER)
-            eh_json_put(facts, fact->name, eh_json_count(fact->number));
+            eh_json_put(numbers, fact->name, eh_json_count(fact->number));
         else if (fact->type == FACT_LIST)
-            eh_json_put_strings(facts, fact->name, fact->list);
+            eh_json_put_strings(texts, fact->name, fact->list);
         else
-            eh_json_put_text(facts, fact->name, fact->text);
+            eh_json_put_text(texts, fact->name, fact->text);
     }
 
     json_t *parts = remark->parts.count ? eh_json_put(object, "parts", json_array()) : NULL;

@@ -43,7 +43,7 @@ static void render_page(Voice voice, Text *out, const eh_report *report, const P
 }
 
 void eh_render(Arena *arena, Text *out, const eh_report *report, Format format, eh_style style) {
-    if (report->audit && !report->audit->census)
+    if (report->audit && !report->audit->cube)
         eh_fail(EH_ERROR_USAGE,
                 "a saved report can only be compared; audit its data again to show it");
 

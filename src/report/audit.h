@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/remark.h"
-#include "cube/census.h"
+#include "cube/cube.h"
 #include "measure/measure.h"
 #include "report/clarify.h"
 #include "report/command.h"
@@ -154,7 +154,7 @@ struct Finding {
 };
 
 typedef struct Audit {
-    const Census *census;          /* NULL in a loaded report */
+    const Cube *cube;              /* NULL in a loaded report */
     GivenOptions options;          /* those that shaped it */
     const ClarifyRequest *clarify; /* if it follows a Clarify config */
     Strings inputs;

@@ -31,5 +31,6 @@ struct eh_report {
 
 /* Whether these first bytes are JSON, which no delimited text is taken to be. */
 bool eh_looks_like_report(Span head);
-/* The facets, groups, measures and verdict of a saved audit. */
-Audit *eh_load_audit(Arena *arena, Span json, const char *name);
+/* The report that was saved as this JSON, by this or any earlier release. `name` is what errors
+ * call it. The arena owns the result. */
+eh_report *eh_load_report(Arena *arena, Span json, const char *name);

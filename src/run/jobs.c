@@ -43,14 +43,13 @@ static void require_facet(const Settings *settings) {
 
 static Audited conclude(Arena *arena, const Settings *settings, Dataset *dataset, Tally *tally,
                         const Population *population, Policy policy) {
-    Census *census = eh_census(arena, tally, dataset->inputs[0].name);
-    const Assessment *assessment =
-        eh_assess(arena, census, population, dataset, settings->of_audit);
+    Cube *cube = eh_cube(arena, tally, dataset->inputs[0].name);
+    const Assessment *assessment = eh_assess(arena, cube, population, dataset, settings->of_audit);
     eh_judge(arena, assessment, policy);
     eh_free(assessment->scratch);
 
     assessment->audit->clarify = settings->clarify_request;
-    return (Audited){.audit = assessment->audit, .census = census};
+    return (Audited){.audit = assessment->audit, .cube = cube};
 }
 
 Audited eh_audit_dataset(Arena *arena, const Settings *settings, Dataset *dataset, Policy policy) {
@@ -128,54 +127,103 @@ void eh_run_scan(Job *job) {
     eh_free(dataset->spools);
 }
 
-/* A saved report, or else an audit of the data. A pipe is saved first, to tell which it is. */
-static Audit *audit_or_load(Arena *arena, Settings *settings, eh_input input) {
-    if (input.stream || input.table || eh_input_is_folder(&input))
-        return eh_audit_inputs(arena, settings, &input, 1);
-    Arena *scratch = eh_arena(arena);
-    const char *name = eh_input_name(&input);
-    Stream *raw = input.bytes
-                      ? eh_stream_memory(scratch, name, (Span){input.bytes, input.size})
-                      : eh_stream_file(scratch, eh_open_for_reading(scratch, input.name), false);
-    const File *spool = raw->seekable ? raw->file : eh_open_temporary(scratch);
-    if (!raw->seekable) {
-        eh_stream_drain(raw, spool);
-        raw = eh_stream_file(scratch, spool, true);
+/* A file, a pipe or bytes, whose start can be looked at. A pipe is saved first. */
+typedef struct Peeked {
+    Stream *text;
+    const File *file; /* to read it again; NULL for bytes */
+} Peeked;
+
+static Peeked peek_at(Arena *arena, const eh_input *input) {
+    if (input->bytes) {
+        Span bytes = {.data = input->bytes, .size = input->size};
+        return (Peeked){
+            .text = eh_stream_text(eh_stream_memory(arena, eh_input_name(input), bytes), NULL)};
     }
-    Stream *text = eh_stream_text(raw, NULL);
-    Audit *audit;
-    if (eh_looks_like_report(eh_stream_peek(text, REPORT_HEAD))) {
-        size_t size = REPORT_HEAD;
-        while (eh_stream_peek(text, size).size >= size)
-            if ((size *= 2) > LARGEST_REPORT)
-                eh_fail(EH_ERROR_INPUT, "%s is over 1 GiB, too large for a saved report", name);
-        audit = eh_load_audit(arena, eh_stream_peek(text, size), name);
-        if (input.name)
-            eh_strings_add(arena, &audit->paths, eh_copy(arena, input.name));
+
+    Stream *raw = eh_stream_file(arena, eh_open_for_reading(arena, input->name), false);
+    const File *file = raw->file;
+    if (!raw->seekable) {
+        file = eh_open_temporary(arena);
+        eh_stream_drain(raw, file);
+        raw = eh_stream_file(arena, file, true);
+    }
+    return (Peeked){.text = eh_stream_text(raw, NULL), .file = file};
+}
+
+static bool is_text_input(const eh_input *input) {
+    return !input->stream && !input->table && !eh_input_is_folder(input);
+}
+
+static bool holds_report(Peeked peeked) {
+    return eh_looks_like_report(eh_stream_peek(peeked.text, REPORT_HEAD));
+}
+
+static eh_report *load(Arena *arena, Peeked peeked, const eh_input *input) {
+    const char *name = eh_input_name(input);
+    size_t size = REPORT_HEAD;
+    while (eh_stream_peek(peeked.text, size).size >= size) {
+        size *= 2;
+        if (size > LARGEST_REPORT)
+            eh_fail(EH_ERROR_INPUT, "%s is over 1 GiB, too large for a saved report", name);
+    }
+
+    eh_report *report = eh_load_report(arena, eh_stream_peek(peeked.text, size), name);
+    if (input->name)
+        eh_strings_add(arena, &report->paths, eh_copy(arena, input->name));
+    return report;
+}
+
+void eh_run_load(Job *job) {
+    const eh_input *input = job->inputs;
+    Arena *scratch = eh_arena(job->arena);
+    Peeked peeked = is_text_input(input) ? peek_at(scratch, input) : (Peeked){0};
+    if (!peeked.text || !holds_report(peeked))
+        eh_fail(EH_ERROR_INPUT, "%s is not a saved report; save one with -o report.json",
+                eh_input_name(input));
+
+    job->report = load(job->arena, peeked, input);
+    eh_free(scratch);
+}
+
+/* A saved audit, or else an audit of the data. */
+static eh_report *audit_or_load(Arena *arena, Settings *settings, const eh_input *input) {
+    if (!is_text_input(input))
+        return eh_report_of_audit(arena, settings, eh_audit_inputs(arena, settings, input, 1));
+
+    Arena *scratch = eh_arena(arena);
+    Peeked peeked = peek_at(scratch, input);
+    eh_report *report;
+    if (holds_report(peeked)) {
+        report = load(arena, peeked, input);
+        if (report->kind != AUDIT_REPORT)
+            eh_fail(EH_ERROR_INPUT,
+                    "%s is not a whole report of an audit; only those can be compared",
+                    eh_input_name(input));
     } else {
         require_facet(settings);
         Strings sought = eh_sought_names(arena, &settings->study);
-        audit = eh_audit_dataset(
-                    arena, settings,
-                    spool ? eh_dataset_of_file(arena, &settings->reading, spool, &input, sought)
-                          : eh_dataset_open(arena, &settings->reading, &input, 1, sought, true),
-                    eh_read_policy(arena, settings->policy))
-                    .audit;
+        Dataset *dataset =
+            peeked.file ? eh_dataset_of_file(arena, &settings->reading, peeked.file, input, sought)
+                        : eh_dataset_open(arena, &settings->reading, input, 1, sought, true);
+        Policy policy = eh_read_policy(arena, settings->policy);
+        report = eh_report_of_audit(arena, settings,
+                                    eh_audit_dataset(arena, settings, dataset, policy).audit);
     }
     eh_free(scratch);
-    return audit;
+    return report;
 }
 
 void eh_run_compare(Job *job) {
     Arena *arena = job->arena;
     Settings *settings = report_settings(job, EH_JOB_COMPARE);
-    const Audit *before = audit_or_load(arena, settings, *job->inputs);
-    const Audit *after = audit_or_load(arena, settings, *job->other);
-    *job->report =
-        (eh_report){COMPARE_REPORT, .paths = eh_protected_paths(arena, settings, before->paths),
-                    .before = eh_report_of_audit(arena, settings, before),
-                    .after = eh_report_of_audit(arena, settings, after),
-                    .comparison = eh_compare_audits(arena, before, after)};
+    const eh_report *before = audit_or_load(arena, settings, job->inputs);
+    const eh_report *after = audit_or_load(arena, settings, job->other);
+
+    *job->report = (eh_report){.kind = COMPARE_REPORT,
+                               .paths = eh_protected_paths(arena, settings, before->paths),
+                               .before = before,
+                               .after = after,
+                               .comparison = eh_compare_audits(arena, before->audit, after->audit)};
     for (size_t i = 0; i < after->paths.count; i++)
         eh_strings_add(arena, &job->report->paths, after->paths.items[i]);
 }

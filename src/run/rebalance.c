@@ -113,10 +113,10 @@ static Dataset *treat(const Rebalancing *r) {
     if (method == BOOTSTRAP)
         r->plan->treatment->copies.rows = r->plan->treatment->added;
 
-    Table *table = eh_table_plan(r->scratch, r->profile, r->plan->census->design);
+    Table *table = eh_table_plan(r->scratch, r->profile, r->plan->cube->design);
     table->feature_count = synthesises ? table->feature_count : 0;
     if (synthesises || r->builder)
-        eh_table_load(r->scratch, table, r->dataset, r->plan->census);
+        eh_table_load(r->scratch, table, r->dataset, r->plan->cube);
     const Additions *additions = synthesises || (r->builder && method == BOOTSTRAP)
                                      ? eh_add_rows(r->scratch, r->plan, table, r->dataset)
                                      : NULL;
@@ -150,7 +150,7 @@ void eh_run_rebalance(Job *job) {
         r.draft = eh_open_draft(r.scratch, settings->output, report->paths);
     Audited before = eh_audit_dataset(arena, settings, r.dataset, policy);
     report->before = eh_report_of_audit(arena, settings, before.audit);
-    r.plan = eh_plan(arena, before.census, &settings->rebalancing);
+    r.plan = eh_plan(arena, before.cube, &settings->rebalancing);
     report->treatment = r.plan->treatment;
     if (!settings->rebalancing.dry_run) {
         r.profile = eh_profile(arena, r.dataset, false);

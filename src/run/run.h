@@ -25,11 +25,12 @@ void eh_run_tallies(Job *job);
 void eh_run_compare(Job *job);
 void eh_run_rebalance(Job *job);
 void eh_run_explain(Job *job);
+void eh_run_load(Job *job); /* of one input */
 
 /* An audit, and the counts that it was made from. */
 typedef struct Audited {
     Audit *audit;
-    const Census *census;
+    const Cube *cube;
 } Audited;
 
 /* Counts and audits an open dataset. */

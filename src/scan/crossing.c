@@ -1,6 +1,6 @@
 #include "scan/crossing.h"
 
-#include "cube/census.h"
+#include "cube/cube.h"
 #include "study/cut.h"
 
 enum { FEW_NUMBERS = 20, MANY_NUMBERS = 1000, MOST_SPELLINGS = 1 << 16 };

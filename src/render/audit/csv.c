@@ -11,7 +11,7 @@ static void put_values(const Sheet *outer, const Facet *facet, const Group *grou
         eh_sheet_place(&sheet, facet, group, class_name, set.items[i]);
         eh_sheet_estimate(&sheet, values[i]);
         eh_sheet_number(&sheet, values[i].p);
-        eh_sheet_number(&sheet, group ? group->rows : facet->summary.mass.rows);
+        eh_sheet_number(&sheet, group ? group->rows : facet->summary.frequency.rows);
         eh_sheet_text(&sheet, values[i].reason);
         eh_sheet_end_row(&sheet);
     }

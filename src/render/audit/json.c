@@ -43,32 +43,32 @@ static void put_rows_without(json_t *owner, const char *key, RowsWithout rows) {
         put_count(object, "weight", rows.weight);
 }
 
-static void put_rows(json_t *root, const Census *census) {
+static void put_rows(json_t *root, const Cube *cube) {
     static const char *const CAUSES[] = {"", "incomplete", "weight", "label", "prediction"};
     json_t *rows = put_object(root, "rows");
-    put_count(rows, "read", census->rows_read);
-    put_count(rows, "used", census->rows_by_fate[USED]);
+    put_count(rows, "read", cube->rows_read);
+    put_count(rows, "used", cube->rows_by_exclusion[USED]);
     json_t *dropped = put_object(rows, "dropped");
-    for (int fate = INCOMPLETE; fate < FATE_COUNT; fate++)
-        if (census->rows_by_fate[fate] > 0)
-            put_count(dropped, CAUSES[fate], census->rows_by_fate[fate]);
-    if (census->rows_added > 0)
-        put_count(rows, "added", census->rows_added);
+    for (int exclusion = INCOMPLETE; exclusion < EXCLUSION_COUNT; exclusion++)
+        if (cube->rows_by_exclusion[exclusion] > 0)
+            put_count(dropped, CAUSES[exclusion], cube->rows_by_exclusion[exclusion]);
+    if (cube->rows_added > 0)
+        put_count(rows, "added", cube->rows_added);
 }
 
-static void put_spellings(json_t *root, const Census *census) {
+static void put_spellings(json_t *root, const Cube *cube) {
     json_t *missing = eh_json_put(root, "missing", json_array()),
            *merged = eh_json_put(root, "merged", json_array());
-    for (size_t i = 0; i < census->missing_count; i++) {
+    for (size_t i = 0; i < cube->missing_count; i++) {
         json_t *entry = put_object(missing, NULL);
-        eh_json_put_text(entry, "column", census->missing[i].column);
-        eh_json_put_text(entry, "spelling", census->missing[i].text);
-        put_count(entry, "rows", census->missing[i].rows);
+        eh_json_put_text(entry, "column", cube->missing[i].column);
+        eh_json_put_text(entry, "spelling", cube->missing[i].text);
+        put_count(entry, "rows", cube->missing[i].rows);
     }
-    for (size_t d = 0; d < census->design->categorical_count; d++) {
-        const Variable *variable = census->variables[d];
+    for (size_t d = 0; d < cube->design->categorical_count; d++) {
+        const Variable *variable = cube->variables[d];
         for (size_t i = 0;
-             variable->dimension == &census->design->dimensions[d] && i < variable->merge_count;
+             variable->dimension == &cube->design->dimensions[d] && i < variable->merge_count;
              i++) {
             json_t *entry = put_object(merged, NULL);
             eh_json_put_text(entry, "column", variable->dimension->name);
@@ -302,8 +302,8 @@ void eh_json_write_audit(JsonWriter *writer, const eh_report *report) {
     json_t *piece = eh_json_start_report(writer);
     eh_json_put_strings(piece, "inputs", audit->inputs);
     put_options(writer->piece_arena, piece, audit);
-    put_rows(piece, audit->census);
-    put_spellings(piece, audit->census);
+    put_rows(piece, audit->cube);
+    put_spellings(piece, audit->cube);
     if (audit->label) {
         json_t *label = put_object(piece, "label");
         eh_json_put_text(label, "column", audit->label);

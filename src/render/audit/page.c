@@ -33,15 +33,15 @@ static void add_rows(Arena *arena, Strings *parts, double rows, const char *caus
 }
 
 static const char *say_rows(Arena *arena, const Audit *audit) {
-    const Census *census = audit->census;
+    const Cube *cube = audit->cube;
     Strings left_out = {0};
-    add_rows(arena, &left_out, census->rows_by_fate[INCOMPLETE], "incomplete");
-    add_rows(arena, &left_out, census->rows_by_fate[NO_WEIGHT], "without a weight");
-    add_rows(arena, &left_out, census->rows_by_fate[NO_LABEL], "without a label");
-    add_rows(arena, &left_out, census->rows_by_fate[NO_PREDICTION], "without a prediction");
+    add_rows(arena, &left_out, cube->rows_by_exclusion[INCOMPLETE], "incomplete");
+    add_rows(arena, &left_out, cube->rows_by_exclusion[NO_WEIGHT], "without a weight");
+    add_rows(arena, &left_out, cube->rows_by_exclusion[NO_LABEL], "without a label");
+    add_rows(arena, &left_out, cube->rows_by_exclusion[NO_PREDICTION], "without a prediction");
 
     Text text = {.arena = arena};
-    const char *read = eh_say_amount(arena, census->rows_read, "row");
+    const char *read = eh_say_amount(arena, cube->rows_read, "row");
     if (left_out.count)
         eh_text_format(&text, "%s of %s used; left out: %s.", eh_say_count(arena, audit->rows_used),
                        read, eh_say_list(arena, left_out, left_out.count));
@@ -92,7 +92,7 @@ static void lay_out_policy(Page *page, const Policy *policy) {
 
 static void lay_out_context(Page *page, const Audit *audit) {
     Arena *arena = page->arena;
-    const StudyOptions *s = audit->census->design->options;
+    const StudyOptions *s = audit->cube->design->options;
     const Policy *policy = &audit->policy;
     const char *direction = audit->is_adverse ? "unfavourable" : "favourable";
     const char *prediction = s->prediction;

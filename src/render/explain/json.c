@@ -3,7 +3,9 @@
 
 void eh_json_write_explanation(JsonWriter *writer, const eh_report *report) {
     MeasureSet set = report->explained;
-    eh_json_start_report(writer);
+    json_t *start = eh_json_start_report(writer);
+    if (!set.count)
+        eh_json_put(start, "guide", json_true());
     eh_json_write_members(writer);
     eh_json_open(writer, "measures", "[");
     for (size_t i = 0; i < (set.count ? set.count : eh_measure_count()); i++) {

@@ -12,7 +12,7 @@ static bool describes_rows(const ColumnProfile *column, const Design *design, bo
     return column->distinct > 1 && (eh_is_quantity(column) || has_levels);
 }
 
-/* Whether a row's cell of the census says what the row has in this column. */
+/* Whether a row's cell of the cube says what the row has in this column. */
 static bool is_told_by_cell(const ColumnProfile *column, const Design *design) {
     if (column->distinct == 1 && column->summary.missing <= 0)
         return true;
@@ -54,7 +54,7 @@ bool eh_is_kept(Dataset *dataset, Strings kept, const Feature *feature) {
 
 typedef struct Loader {
     Table *table;
-    const Census *census;
+    const Cube *cube;
     Arena *arena;
     Sorter sorter;
     double **levels; /* per feature, per code */
@@ -66,7 +66,7 @@ static void *start(void *context, Arena *arena, Column *columns) {
     Loader *loader = EH_NEW(arena, Loader, 1);
     *loader = *(Loader *)context;
     loader->arena = arena;
-    loader->sorter = eh_sorter(arena, loader->census, columns);
+    loader->sorter = eh_sorter(arena, loader->cube, columns);
     loader->levels = EH_NEW(arena, double *, loader->table->feature_count);
     loader->known = EH_NEW(arena, size_t, loader->table->feature_count);
     return loader;
@@ -96,7 +96,7 @@ static void load_numbers(const Feature *feature, const Column *column, const Bat
 static void consume(void *state, Batch *batch) {
     Loader *loader = state;
     Table *table = loader->table;
-    const Design *design = loader->census->design;
+    const Design *design = loader->cube->design;
     size_t first = batch->first_row;
     if (first + batch->rows > table->rows)
         eh_fail_changed();
@@ -122,8 +122,8 @@ static void finish(void *state) {
     *((Loader *)state)->all_rows += ((Loader *)state)->rows;
 }
 
-void eh_table_load(Arena *arena, Table *table, Dataset *dataset, const Census *census) {
-    const Design *design = census->design;
+void eh_table_load(Arena *arena, Table *table, Dataset *dataset, const Cube *cube) {
+    const Design *design = cube->design;
     if (table->rows >= EH_NONE)
         eh_fail(EH_ERROR_INPUT, "this job holds rows in memory, and takes at most 4 billion");
     Want *wants = EH_NEW(arena, Want, design->count + table->feature_count);
@@ -140,7 +140,7 @@ void eh_table_load(Arena *arena, Table *table, Dataset *dataset, const Census *c
     uint64_t rows = 0;
     eh_dataset_read(dataset,
                     &(Consumer){wants, design->count + table->feature_count, .ordered = true,
-                                .context = &(Loader){table, census, .all_rows = &rows},
+                                .context = &(Loader){table, cube, .all_rows = &rows},
                                 .start = start, .consume = consume, .finish = finish});
     if (rows != table->rows)
         eh_fail_changed();

@@ -1,7 +1,7 @@
 /* Rows in memory, for the jobs that need neighbours or a recipe. */
 #pragma once
 
-#include "cube/census.h"
+#include "cube/cube.h"
 #include "rows/profile/profile.h"
 
 /* A column that describes a row. */
@@ -14,7 +14,7 @@ typedef struct Feature {
 
 typedef struct Table {
     size_t rows;
-    uint32_t *cells; /* per row: its cell of the census, or EH_NONE */
+    uint32_t *cells; /* per row: its cell of the cube, or EH_NONE */
     double *weights; /* per row, if the audit has any */
     Feature *features;
     size_t feature_count;
@@ -25,7 +25,7 @@ typedef struct Table {
  * or a label that is not a number. */
 Table *eh_table_plan(Arena *arena, const Profile *profile, const Design *design);
 /* Reads `table->rows` rows of the features that the table lists, which may be none. */
-void eh_table_load(Arena *arena, Table *table, Dataset *dataset, const Census *census);
+void eh_table_load(Arena *arena, Table *table, Dataset *dataset, const Cube *cube);
 
 /* Whether --keep names the feature. */
 bool eh_is_kept(Dataset *dataset, Strings kept, const Feature *feature);
