@@ -2,7 +2,7 @@
 #include "assess/analysis.h"
 
 #include "base/words.h"
-#include "neighbours/neighbours.h"
+#include "rows/neighbours/neighbours.h"
 #include "rows/table/table.h"
 
 enum { NEIGHBOURS = 5, FEW_ROWS = 10, MOST_GROUPS = 1000 };

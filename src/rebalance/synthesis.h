@@ -2,8 +2,8 @@
 #pragma once
 
 #include "base/random.h"
-#include "neighbours/neighbours.h"
 #include "rebalance/rebalance.h"
+#include "rows/neighbours/neighbours.h"
 #include "rows/table/one_hot.h"
 #include "rows/table/ties.h"
 

@@ -199,6 +199,14 @@ static eh_report *audit_or_load(Arena *arena, Settings *settings, const eh_input
             eh_fail(EH_ERROR_INPUT,
                     "%s is not a whole report of an audit; only those can be compared",
                     eh_input_name(input));
+
+        /* A comparison speaks of the file that it was given. */
+        Audit *renamed = EH_NEW(arena, Audit, 1);
+        *renamed = *report->audit;
+        renamed->inputs = (Strings){0};
+        eh_strings_add(arena, &renamed->inputs,
+                       eh_printable(arena, eh_copy(arena, eh_input_name(input))));
+        report->audit = renamed;
     } else {
         require_facet(settings);
         Strings sought = eh_sought_names(arena, &settings->study);

@@ -29,8 +29,9 @@ static void measure_balance(ScannedColumn *column, MeasureSet measures) {
     if (profile->has_many || !(eh_is_nominal(profile) || has_few_numbers))
         return;
 
-    FacetSummary summary = {.frequency = {.weight = profile->summary.texts + profile->summary.numbers},
-                            .possible = profile->distinct};
+    FacetSummary summary = {
+        .frequency = {.weight = profile->summary.texts + profile->summary.numbers},
+        .possible = profile->distinct};
     for (size_t i = 0; i < profile->level_count; i++)
         eh_summary_add_share(&summary, profile->levels[i].weight);
 

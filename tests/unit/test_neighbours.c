@@ -2,7 +2,7 @@
 #include "check.h"
 
 #include "base/random.h"
-#include "neighbours/neighbours.h"
+#include "rows/neighbours/neighbours.h"
 
 typedef enum Shape { NORMAL, LATTICE, MOSTLY_ZERO, FAR_CLUSTERS, CATEGORY, SHAPES } Shape;
 

@@ -1,4 +1,4 @@
-#include "neighbours/tree.h"
+#include "rows/neighbours/tree.h"
 
 #include <float.h>
 #include <math.h>

@@ -1,5 +1,5 @@
 /* The tree search, with one query in each lane of a vector. */
-#include "neighbours/tree.h"
+#include "rows/neighbours/tree.h"
 
 #include "base/lanes.h"
 

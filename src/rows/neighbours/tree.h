@@ -5,7 +5,7 @@
  * stand-ins for missing ones. Its float coordinates are the same in standard deviations. */
 #pragma once
 
-#include "neighbours/neighbours.h"
+#include "rows/neighbours/neighbours.h"
 
 /* A leaf's points are scanned in blocks of this many. */
 enum { EH_BLOCK_POINTS = 8 };

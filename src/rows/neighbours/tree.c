@@ -1,4 +1,4 @@
-#include "neighbours/tree.h"
+#include "rows/neighbours/tree.h"
 
 #include "base/text.h"
 
