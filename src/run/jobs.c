@@ -1,5 +1,6 @@
 #include "run/run.h"
 
+#include "base/unicode.h"
 #include "compare/compare.h"
 #include "input/stream.h"
 #include "render/format.h"
