@@ -190,6 +190,11 @@ EH_API eh_status eh_compare(const eh_input *before, const eh_input *after,
 /* Describes one measure, all of them ("all"), or how to choose among them (NULL). */
 EH_API eh_status eh_explain(const char *measure, eh_report **report, eh_error *error);
 
+/* Reads a JSON report that any job saved, in this release or an earlier one. The input is a path,
+ * "-" or bytes. The result can be used as the report that was saved can. Fails with
+ * EH_ERROR_INPUT if the input is no report, or a damaged one. */
+EH_API eh_status eh_load(const eh_input *input, eh_report **report, eh_error *error);
+
 /* An audit in two steps, for data on many machines: eh_tally counts one part, and
  * eh_audit_tallies takes the results as inputs with `bytes`. Both need the same options and the
  * same version of the library. */

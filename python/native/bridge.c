@@ -1,5 +1,6 @@
 #include "bridge.h"
 
+#include <stdio.h>
 #include <string.h>
 
 /* Arrow's stream struct: four functions and a pointer. Moving one clears its fourth, `release`. */

@@ -109,6 +109,10 @@ eh_status eh_explain(const char *measure, eh_report **report, eh_error *error) {
     return run_job(eh_run_explain, (Job){.measure = measure}, report, error);
 }
 
+eh_status eh_load(const eh_input *input, eh_report **report, eh_error *error) {
+    return run_job(eh_run_load, (Job){.inputs = input, .count = 1}, report, error);
+}
+
 /* The call's text belongs to no arena, so it can outlive the call's. */
 static eh_status produce(void (*work)(void *), Call *call, eh_buffer *buffer, eh_error *error) {
     eh_status status = attempt(work, call, error);
