@@ -9,9 +9,14 @@ typedef struct Settings {
     ReadOptions reading;
     StudyOptions study;
     RebalanceOptions rebalancing;
-    const char *policy, *clarify, *config, *output;
-    int format, instructions;
-    double threads;
+
+    const char *policy; /* each of these three is a path, or JSON text */
+    const char *clarify;
+    const char *config;
+    const char *output;
+    int format;       /* by position in EH_FORMAT_NAMES */
+    int instructions; /* an Isa */
+    double threads;   /* 0 for all usable cores */
 
     GivenOptions given;    /* all of them */
     GivenOptions of_audit; /* those that shape an audit, which its report records */

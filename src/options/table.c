@@ -5,10 +5,15 @@
 #include "base/words.h"
 #include "render/format.h"
 
-static const char GROUPS[] = "Groups", OUTCOMES[] = "Outcomes", MODEL[] = "A model's predictions",
-                  ROWS[] = "Rows", JUDGING[] = "Judging", CLARIFY[] = "Clarify's definitions";
-const char EH_SECTION_INPUT[] = "Reading files", EH_SECTION_TREATMENT[] = "Rebalancing",
-           EH_SECTION_OUTPUT[] = "Output and the machine";
+static const char GROUPS[] = "Groups";
+static const char OUTCOMES[] = "Outcomes";
+static const char MODEL[] = "A model's predictions";
+static const char ROWS[] = "Rows";
+static const char JUDGING[] = "Judging";
+static const char CLARIFY[] = "Clarify's definitions";
+const char EH_SECTION_INPUT[] = "Reading files";
+const char EH_SECTION_TREATMENT[] = "Rebalancing";
+const char EH_SECTION_OUTPUT[] = "Output and the machine";
 
 enum {
     TREATING = EH_JOB_REBALANCE,
@@ -17,9 +22,14 @@ enum {
     ALWAYS = READING | EH_JOB_EXPLAIN
 };
 
-#define OPTION(name, argument, type, field, section, jobs, help)                                   \
-    .info = {name, argument, section, help, jobs, (type) == LIST}, .kind = (type),                 \
-    .offset = offsetof(Settings, field)
+#define OPTION(option_name, placeholder, type, field, heading, job_set, text)                      \
+    .info = {.name = (option_name),                                                                \
+             .argument = (placeholder),                                                            \
+             .section = (heading),                                                                 \
+             .help = (text),                                                                       \
+             .jobs = (job_set),                                                                    \
+             .repeats = (type) == LIST},                                                           \
+    .kind = (type), .offset = offsetof(Settings, field)
 
 // clang-format off
 static const Option OPTIONS[] = {
@@ -156,15 +166,21 @@ const eh_option_info *eh_option_at(size_t position) {
     return position < EH_LENGTH(OPTIONS) ? &OPTIONS[position].info : NULL;
 }
 
+/* Whether the names are the same, if an underscore in the given one stands for a dash. */
+static bool is_spelling_of(const char *known, const char *given) {
+    size_t at = 0;
+    while (known[at] && (known[at] == given[at] || (known[at] == '-' && given[at] == '_')))
+        at++;
+    return !known[at] && !given[at];
+}
+
 const Option *eh_option_named(const char *name) {
-    name = eh_same(name, "facets") ? "facet" : name;
-    for (size_t i = 0; i < EH_LENGTH(OPTIONS); i++) {
-        const char *known = OPTIONS[i].info.name, *at = name;
-        while (*known && *known == (*at == '_' ? '-' : *at))
-            known++, at++;
-        if (!*known && !*at)
+    if (eh_same(name, "facets"))
+        name = "facet";
+
+    for (size_t i = 0; i < EH_LENGTH(OPTIONS); i++)
+        if (is_spelling_of(OPTIONS[i].info.name, name))
             return &OPTIONS[i];
-    }
     return NULL;
 }
 
@@ -172,6 +188,7 @@ const Option *eh_require_option(Arena *arena, const char *name) {
     const Option *option = eh_option_named(name);
     if (option)
         return option;
+
     const char *names[EH_LENGTH(OPTIONS)];
     for (size_t i = 0; i < EH_LENGTH(OPTIONS); i++)
         names[i] = OPTIONS[i].info.name;
@@ -183,7 +200,8 @@ const Option *eh_require_option(Arena *arena, const char *name) {
 static double parse_number(Arena *arena, const Option *option, const char *value) {
     double number = eh_parse_number(eh_span(value), EH_PLAIN_NUMBERS);
     bool whole = option->kind == WHOLE;
-    if (!(number >= option->least && number <= option->most) || (whole && number != rint(number)))
+    bool is_in_range = number >= option->least && number <= option->most; /* which NaN is not */
+    if (!is_in_range || (whole && number != rint(number)))
         eh_fail(EH_ERROR_USAGE, "--%s takes a %snumber from %s to %s, not %s", option->info.name,
                 whole ? "whole " : "", eh_say_count(arena, option->least),
                 eh_say_count(arena, option->most), eh_say_value(arena, value));
@@ -215,6 +233,7 @@ void eh_option_store(Arena *arena, const Option *option, const char *value, Sett
     const char *name = option->info.name;
     if (option->kind != PATH && !eh_is_text(eh_span(value)))
         eh_fail(EH_ERROR_USAGE, "the value of --%s is not UTF-8 text", name);
+
     switch (option->kind) {
     case SWITCH:
         *(bool *)field = eh_choose(arena, name, "false|true", value);
