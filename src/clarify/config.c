@@ -17,7 +17,8 @@ static const char EXPLAINS[] =
     "Evenhand measures bias, and does not explain models; remove the key";
 
 static const struct {
-    const char *key, *advice;
+    const char *key;
+    const char *advice;
 } UNSUPPORTED[] = {
     {.key = "shap", .advice = EXPLAINS},
     {.key = "pdp", .advice = EXPLAINS},
@@ -50,7 +51,8 @@ _Noreturn static void refuse(const ClarifyConfig *config, const char *key, const
 }
 
 static void refuse_unsupported(const ClarifyConfig *config) {
-    const json_t *root = config->root, *methods = json_object_get(root, "methods");
+    const json_t *root = config->root;
+    const json_t *methods = json_object_get(root, "methods");
     for (size_t i = 0; i < EH_LENGTH(UNSUPPORTED); i++)
         if (json_object_get(root, UNSUPPORTED[i].key) ||
             json_object_get(methods, UNSUPPORTED[i].key))
@@ -89,8 +91,11 @@ ClarifyConfig eh_load_clarify_config(Arena *arena, const char *source) {
 
 Strings eh_clarify_list(const ClarifyConfig *config, const json_t *object, const char *key) {
     const json_t *list = eh_clarify_member(object, key);
-    size_t count = json_is_array(list) ? json_array_size(list) : list != NULL;
     Strings items = {0};
+    if (!list)
+        return items;
+
+    size_t count = json_is_array(list) ? json_array_size(list) : 1;
     for (size_t i = 0; i < count; i++) {
         const json_t *value = json_is_array(list) ? json_array_get(list, i) : list;
         const char *text = eh_json_scalar(config->arena, value);
@@ -114,7 +119,8 @@ void eh_read_clarify_methods(const ClarifyConfig *config, ClarifyRequest *reques
         eh_clarify_require(config, json_is_object(entry), KEYS[part],
                            "an object, such as {\"methods\": \"all\"}");
         eh_json_check_keys(arena, entry, "methods", config->name);
-        request->wants[part] = wants_any = true;
+        request->wants[part] = true;
+        wants_any = true;
 
         Strings names = eh_clarify_list(config, entry, "methods");
         if (names.count == 1 && eh_same(names.items[0], "all"))

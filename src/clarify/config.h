@@ -24,5 +24,5 @@ void eh_clarify_require(const ClarifyConfig *config, bool condition, const char 
 /* A key's list of values as text. A lone value counts as a list of one, and none as empty. */
 Strings eh_clarify_list(const ClarifyConfig *config, const json_t *object, const char *key);
 
-/* Fills in which parts and methods are wanted. */
+/* Fills in which parts and methods are wanted. Fails on an unknown method, or if none is wanted. */
 void eh_read_clarify_methods(const ClarifyConfig *config, ClarifyRequest *request);

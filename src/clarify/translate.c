@@ -1,6 +1,4 @@
-/* A SageMaker Clarify analysis_config.json, as our options. What some keys mean depends on what the
- * columns hold, so this takes a look at the data. */
-#include "run/run.h"
+#include "clarify/translate.h"
 
 #include "clarify/config.h"
 #include "rows/profile/names.h"
@@ -11,7 +9,7 @@ static const char PLACEHOLDER[] = "column_";
 
 typedef struct Translation {
     Arena *arena;
-    Settings *settings;
+    OptionSink options;
     const ClarifyConfig *config;
     ClarifyRequest *request;
     Dataset *dataset;
@@ -27,7 +25,7 @@ typedef struct Selection {
 } Selection;
 
 static void set(const Translation *t, const char *option, const char *value) {
-    eh_settings_add(t->arena, t->settings, option, value);
+    t->options.set(t->options.context, option, value);
 }
 
 static const char *name_of(const Translation *t, size_t column) {
@@ -178,7 +176,8 @@ static bool are_scores(const ColumnProfile *predictions, const ColumnProfile *la
 /* A score above the threshold is class 1 and any other is class 0, and the positive values then
  * apply to that class. Where they name neither, class 1 is the positive one. */
 static void cut_scores(const Translation *t, Strings positives, const char *threshold) {
-    bool has_zero = false, has_one = false;
+    bool has_zero = false;
+    bool has_one = false;
     for (size_t i = 0; i < positives.count; i++) {
         has_zero |= truth_of(positives.items[i]) == 0;
         has_one |= truth_of(positives.items[i]) == 1;
@@ -223,7 +222,8 @@ static void translate_flip_test(const Translation *t) {
     if (t->request->wants[POST_TRAINING] && is_named)
         set(t, "clarify-flip-test", "true");
 
-    static const char EXCLUDED[] = "excluded_columns", JOIN_KEY[] = "joinsource_name_or_index";
+    static const char EXCLUDED[] = "excluded_columns";
+    static const char JOIN_KEY[] = "joinsource_name_or_index";
     const json_t *excluded = eh_clarify_member(t->config->root, EXCLUDED);
     eh_clarify_require(t->config, !excluded || json_is_array(excluded), EXCLUDED, "a list");
     for (size_t i = 0; i < json_array_size(excluded); i++)
@@ -251,17 +251,17 @@ static void translate_reading(const Translation *t) {
     static const char *const MISSING[] = {
         "NA",   "N/A",  "n/a",  "#N/A",     "#NA",    "<NA>",    "NaN",     "nan",     "-NaN",
         "-nan", "NULL", "null", "#N/A N/A", "1.#IND", "-1.#IND", "1.#QNAN", "-1.#QNAN"};
-    bool has_missing = t->settings->reading.missing.count;
+    bool has_missing = t->options.reading->missing.count;
     for (size_t i = 0; !has_missing && i < EH_LENGTH(MISSING); i++)
         set(t, "missing", MISSING[i]);
-    if (!t->settings->reading.exact_values)
+    if (!t->options.reading->exact_values)
         set(t, "exact-values", "true");
 
     Strings headers = eh_clarify_list(t->config, t->config->root, "headers");
     for (size_t i = 0; i < headers.count; i++)
         eh_clarify_require(t->config, !strchr(headers.items[i], ','), "headers",
                            "names without commas; if the file has a header, remove the key");
-    if (headers.count && !t->settings->reading.columns)
+    if (headers.count && !t->options.reading->columns)
         set(t, "columns", eh_join(t->arena, headers, ","));
 }
 
@@ -277,7 +277,7 @@ static bool is_placeholder(const char *name) {
 static void name_placeholders(const Translation *t, const char *label) {
     Dataset *dataset = t->dataset;
     bool lacks_label = is_placeholder(label) && eh_dataset_find(dataset, label) == EH_NONE;
-    if (!dataset->layout || t->settings->reading.columns || !(dataset->headerless || lacks_label))
+    if (!dataset->layout || t->options.reading->columns || !(dataset->headerless || lacks_label))
         return;
 
     Strings names = {0};
@@ -285,23 +285,18 @@ static void name_placeholders(const Translation *t, const char *label) {
         eh_strings_format(t->arena, &names, "%s%zu", PLACEHOLDER, column);
     set(t, "columns", eh_join(t->arena, names, ","));
 
-    const Dataset *renamed = eh_dataset_of_names(t->arena, &t->settings->reading, names);
+    const Dataset *renamed = eh_dataset_of_names(t->arena, t->options.reading, names);
     dataset->names = renamed->names;
     dataset->index = renamed->index;
     dataset->headerless = false;
     dataset->waiting = NULL; /* so the first pass opens the file again, under these names */
 }
 
-Dataset *eh_open_as_clarify(Arena *arena, Settings *settings, const eh_input *inputs,
-                            size_t count) {
-    if (settings->study.facets.count || settings->study.label || settings->study.prediction ||
-        settings->study.strata.count)
-        eh_fail(EH_ERROR_USAGE, "a Clarify config names the facets, label, strata and prediction "
-                                "itself; leave those options out");
-
-    ClarifyConfig config = eh_load_clarify_config(arena, settings->clarify);
+ClarifyJob eh_translate_clarify(Arena *arena, const char *source, OptionSink options,
+                                const eh_input *inputs, size_t count) {
+    ClarifyConfig config = eh_load_clarify_config(arena, source);
     Translation t = {.arena = arena,
-                     .settings = settings,
+                     .options = options,
                      .config = &config,
                      .request = EH_NEW(arena, ClarifyRequest, 1)};
     eh_read_clarify_methods(&config, t.request);
@@ -311,7 +306,7 @@ Dataset *eh_open_as_clarify(Arena *arena, Settings *settings, const eh_input *in
     Strings sought = {0};
     if (label_name)
         eh_strings_add(arena, &sought, label_name);
-    t.dataset = eh_dataset_open(arena, &settings->reading, inputs, count, sought, true);
+    t.dataset = eh_dataset_open(arena, options.reading, inputs, count, sought, true);
     t.profiles = EH_NEW(arena, const ColumnProfile *, t.dataset->names.count);
     name_placeholders(&t, label_name);
 
@@ -327,7 +322,5 @@ Dataset *eh_open_as_clarify(Arena *arena, Settings *settings, const eh_input *in
         set(&t, "strata", name_of(&t, column_of(&t, strata, "group_variable")));
     translate_predictions(&t, label);
 
-    settings->clarify_request = t.request;
-    eh_settings_check(settings);
-    return t.dataset;
+    return (ClarifyJob){.dataset = t.dataset, .request = t.request};
 }
