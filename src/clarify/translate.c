@@ -2,6 +2,7 @@
 
 #include "clarify/config.h"
 #include "rows/profile/names.h"
+#include "rows/profile/profile.h"
 
 static const double CONTINUOUS_SHARE = 0.05; /* of distinct values, from which integers are so */
 static const char DEFAULT_THRESHOLD[] = "0.5";
