@@ -33,7 +33,9 @@ target_link_libraries(evenhand_static PUBLIC ${libraries})
 target_include_directories(evenhand_static PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 set_target_properties(evenhand_static PROPERTIES OUTPUT_NAME evenhand)
 
-add_library(command_line OBJECT cli/cli.c cli/help.c cli/progress.c)
+file(GLOB command_sources CONFIGURE_DEPENDS cli/*.c)
+list(FILTER command_sources EXCLUDE REGEX "/main\\.c$")
+add_library(command_line OBJECT ${command_sources})
 target_link_libraries(command_line PUBLIC evenhand_static)
 target_include_directories(command_line PUBLIC cli)
 
