@@ -33,20 +33,45 @@ static unsigned needs_met(const Cube *cube) {
     return has;
 }
 
+static void account_for_rows(Arena *arena, Audit *audit, const Cube *cube) {
+    const Design *design = cube->design;
+    const double *rows = cube->rows_by_exclusion;
+    audit->rows_read = cube->rows_read;
+    audit->rows_used = rows[USED];
+    audit->rows_added = cube->rows_added;
+    audit->rows_incomplete = rows[INCOMPLETE];
+    audit->dropped = (RowsWithout){
+        .label = rows[NO_LABEL], .prediction = rows[NO_PREDICTION], .weight = rows[NO_WEIGHT]};
+    audit->is_exact =
+        !eh_has_role(design, WEIGHT) && !eh_has_role(design, ADDED_WEIGHT) && cube->rows_added <= 0;
+
+    for (size_t i = 0; i < cube->missing_count; i++) {
+        const MissingCells *cells = &cube->missing[i];
+        EH_APPEND(
+            arena, audit->missing, audit->missing_count,
+            (MissingSpelling){.column = cells->column, .text = cells->text, .rows = cells->rows});
+    }
+
+    for (size_t d = 0; d < design->categorical_count; d++) {
+        const Variable *variable = cube->variables[d];
+        bool is_shared = variable->dimension != &design->dimensions[d];
+        for (size_t i = 0; !is_shared && i < variable->merge_count; i++)
+            EH_APPEND(arena, audit->merges, audit->merge_count,
+                      (Merge){.column = variable->dimension->name,
+                              .value = variable->merges[i].name,
+                              .spellings = variable->merges[i].spellings});
+    }
+}
+
 static Audit *new_audit(Arena *arena, const Cube *cube, const Dataset *dataset) {
     const Design *design = cube->design;
-    bool is_reweighed = eh_has_role(design, ADDED_WEIGHT);
     Audit *audit = EH_NEW(arena, Audit, 1);
-    *audit =
-        (Audit){.cube = cube,
-                .inputs = eh_dataset_inputs(arena, dataset),
-                .paths = dataset->paths,
-                .has = needs_met(cube),
-                .is_exact = !eh_has_role(design, WEIGHT) && !is_reweighed && cube->rows_added <= 0,
-                .is_rebalanced = is_reweighed || eh_has_role(design, PARENT),
-                .is_adverse = design->options->is_adverse,
-                .min_group = design->options->min_group,
-                .rows_used = cube->rows_by_exclusion[USED]};
+    *audit = (Audit){.inputs = eh_dataset_inputs(arena, dataset),
+                     .paths = dataset->paths,
+                     .has = needs_met(cube),
+                     .is_adverse = design->options->is_adverse,
+                     .min_group = design->options->min_group};
+    account_for_rows(arena, audit, cube);
     eh_add_remarks(arena, &audit->notes, dataset->notes);
     eh_add_remarks(arena, &audit->notes, cube->notes);
 
@@ -215,6 +240,8 @@ Assessment *eh_assess(Arena *arena, Cube *cube, const Population *population, Da
     *assessment = (Assessment){.scratch = eh_arena(arena),
                                .audit = audit,
                                .cube = cube,
+                               .is_rebalanced = eh_has_role(cube->design, ADDED_WEIGHT) ||
+                                                eh_has_role(cube->design, PARENT),
                                .column_count = cube->design->facet_count};
     Analysis analysis = {.arena = arena,
                          .audit = audit,

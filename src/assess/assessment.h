@@ -32,6 +32,8 @@ typedef struct Assessment {
     Arena *scratch; /* owns the sums */
     Audit *audit;
     const Cube *cube;
+
+    bool is_rebalanced;  /* so its labels are no longer a sample of anything */
     FacetSums *facets;   /* beside the audit's, and then the whole dataset */
     size_t column_count; /* the facets of a single column, which come first */
 } Assessment;

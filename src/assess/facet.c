@@ -293,6 +293,13 @@ static void count_group(const Analysis *analysis, FacetSums *sums, Stratifier *s
     add_to_summary(analysis->audit, &sums->summary, group);
 }
 
+/* A single column has a group per category. */
+static void mark_focus(const Analysis *analysis, const FacetSums *sums) {
+    const Variable *variable = analysis->cube->variables[sums->dimensions[0]];
+    for (size_t g = 0; g < sums->group_count; g++)
+        sums->facet->groups[g].is_focus = variable->categories[g].is_focus;
+}
+
 void eh_count_facet(const Analysis *analysis, FacetSums *sums) {
     Arena *scratch = eh_arena(sums->scratch);
     Ranking ranking = rank_cells(analysis, scratch, sums);
@@ -314,6 +321,9 @@ void eh_count_facet(const Analysis *analysis, FacetSums *sums) {
         count_group(analysis, sums, stratifier, buckets.members + buckets.starts[id],
                     buckets.starts[id + 1] - buckets.starts[id]);
     set_yardsticks(analysis, sums);
-    sums->facet->summary = sums->summary;
+    sums->facet->possible = sums->summary.possible;
+    sums->facet->present = sums->summary.present;
+    if (sums->facet->columns.count == 1)
+        mark_focus(analysis, sums);
     eh_free(scratch);
 }

@@ -13,18 +13,18 @@ typedef struct Notes {
 #define NOTE(notes, ...) EH_REMARK((notes)->arena, &(notes)->audit->notes, __VA_ARGS__)
 
 static void note_missing(const Notes *notes) {
-    const Cube *cube = notes->cube;
+    const Audit *audit = notes->audit;
     Remarks parts = {0};
-    for (size_t i = 0; i < EH_MIN(cube->missing_count, (size_t)MOST_LISTED); i++) {
-        const MissingSpelling *missing = &cube->missing[i];
+    for (size_t i = 0; i < EH_MIN(audit->missing_count, (size_t)MOST_LISTED); i++) {
+        const MissingSpelling *missing = &audit->missing[i];
         EH_REMARK(notes->scratch, &parts,
                   .kind = *missing->text ? "missing_spelling" : "empty_cells",
                   .columns = eh_one(&missing->column),
                   .facts = {EH_TEXT("spelling", missing->text), EH_NUMBER("rows", missing->rows)});
     }
     if (parts.count)
-        NOTE(notes, .kind = cube->rows_by_exclusion[INCOMPLETE] > 0 ? "first_missing" : "missing",
-             .facts = {EH_NUMBER("count", (double)cube->missing_count)}, .parts = parts);
+        NOTE(notes, .kind = audit->rows_incomplete > 0 ? "first_missing" : "missing",
+             .facts = {EH_NUMBER("count", (double)audit->missing_count)}, .parts = parts);
 
     for (size_t f = 0; f < notes->assessment->column_count; f++) {
         const Facet *facet = &notes->audit->facets[f];

@@ -118,7 +118,7 @@ static void describe_rate(const Summary *summary, const GroupSums *sums, size_t 
     const char *kind = "rate";
     if (gap.low <= 0 && gap.high >= 0 && gap.value != 0)
         kind = "rate_by_chance";
-    if (audit->is_rebalanced && is_even(&own, &rest, gap.value))
+    if (summary->assessment->is_rebalanced && is_even(&own, &rest, gap.value))
         kind = "even_by_construction";
     SAY(summary, kind, sums, EH_NUMBER("rate", eh_rate_value(&own, eh_favourable_rate(BY_LABEL))),
         EH_NUMBER("other_rate", eh_rate_value(&rest, eh_favourable_rate(BY_LABEL))),
@@ -275,7 +275,7 @@ static void describe_labels(const Summary *summary) {
     const GroupSums *sums = extreme(summary, "dpl", 1);
     if (sums) {
         describe_rate(summary, sums, EH_NO_CLASS);
-        if (audit->is_rebalanced && !audit->is_exact)
+        if (summary->assessment->is_rebalanced && !audit->is_exact)
             describe_originals(summary);
         describe_strata(summary, BY_LABEL);
         return;

@@ -93,7 +93,7 @@ static void evaluate_all(const Assessment *assessment, Query query, MeasureSet s
         values[i] = eh_evaluate(assessment, query);
 
         /* Rebalancing chose these rates, so chance has no part in them. */
-        if (assessment->audit->is_rebalanced && query.measure->topic == OUTCOMES)
+        if (assessment->is_rebalanced && query.measure->topic == OUTCOMES)
             values[i].low = values[i].high = values[i].p = NAN;
     }
 }
@@ -121,8 +121,20 @@ static void measure_group(const Assessment *assessment, const FacetSums *sums,
     }
 }
 
+/* A facet keeps only the measures that some group has a value for, as a saved report does. */
+static MeasureSet with_values(const FacetSums *sums, MeasureSet set) {
+    bool has_only_reference = sums->group_count == 1 && sums->facet->reference;
+    MeasureSet kept = {.items = set.items};
+    for (size_t i = 0; i < set.count && sums->group_count; i++)
+        if (!has_only_reference || !set.items[i]->yardstick)
+            kept.items[kept.count++] = set.items[i];
+    return kept;
+}
+
 void eh_measure_facet(const Analysis *analysis, FacetSums *sums) {
     Facet *facet = sums->facet;
+    facet->group_measures = with_values(sums, facet->group_measures);
+    facet->class_measures = with_values(sums, facet->class_measures);
     find_yardsticks(analysis->audit, sums);
 
     facet->values = EH_NEW(sums->results, Value, facet->measures.count);

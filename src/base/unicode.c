@@ -149,3 +149,11 @@ const char *eh_shorten(Arena *arena, const char *text, size_t width) {
         return text;
     return eh_format(arena, "%.*s…", (int)eh_prefix_within(span, width - 1), text);
 }
+
+const char *eh_category_key(Arena *arena, const char *text) {
+    char *key = eh_fold(arena, text);
+    size_t size = strlen(key);
+    if (size > 1 && key[size - 1] == '.')
+        key[eh_trim((Span){key, size - 1}).size] = '\0';
+    return key;
+}

@@ -29,3 +29,6 @@ size_t eh_prefix_within(Span text, size_t width);
 /* The text itself if it fits in `width` columns, and otherwise a copy in the arena that is cut with
  * an ellipsis. */
 const char *eh_shorten(Arena *arena, const char *text, size_t width);
+
+/* What spellings of one category share: eh_fold, less one final period. */
+const char *eh_category_key(Arena *arena, const char *text);

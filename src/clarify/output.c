@@ -1,77 +1,28 @@
-/* SageMaker Clarify's analysis.json. The names and descriptions are the ones that it prints,
- * misspelling included, because programs match on them. */
 #include "clarify/output.h"
 
+#include "clarify/metrics.h"
 #include "render/json_writer.h"
-
-enum { MOST_RATES = 4 };
-
-typedef struct Metric {
-    ClarifyPart part;
-    const char *name, *description;
-    const char *measure; /* or else these shares of the rows: */
-    Rate rates[MOST_RATES];
-} Metric;
-
-#define QUARTER_SHARES                                                                             \
-    {                                                                                              \
-        {IN_TP, ALL_ROWS}, {IN_FP, ALL_ROWS}, {IN_FN, ALL_ROWS}, {                                 \
-            IN_TN, ALL_ROWS                                                                        \
-        }                                                                                          \
-    }
-
-// clang-format off
-static const Metric METRICS[] = {
-    {PRE_TRAINING, "CDDL", "Conditional Demographic Disparity in Labels (CDDL)", "cddl_clarify"},
-    {PRE_TRAINING, "CI", "Class Imbalance (CI)", "ci"},
-    {PRE_TRAINING, "DPL", "Difference in Positive Proportions in Labels (DPL)", "dpl"},
-    {PRE_TRAINING, "JS", "Jensen-Shannon Divergence (JS)", "js"},
-    {PRE_TRAINING, "KL", "Kullback-Liebler Divergence (KL)", "kl"},
-    {PRE_TRAINING, "KS", "Kolmogorov-Smirnov Distance (KS)", "ks"},
-    {PRE_TRAINING, "LP", "L-p Norm (LP)", "lp"},
-    {PRE_TRAINING, "TVD", "Total Variation Distance (TVD)", "tvd"},
-    {POST_TRAINING, "AD", "Accuracy Difference (AD)", "ad"},
-    {POST_TRAINING, "CDDPL", "Conditional Demographic Disparity in Predicted Labels (CDDPL)", "cddpl_clarify"},
-    {POST_TRAINING, "DAR", "Difference in Acceptance Rates (DAR)", "dar"},
-    {POST_TRAINING, "DCA", "Difference in Conditional Acceptance (DCA)", "dca"},
-    {POST_TRAINING, "DCR", "Difference in Conditional Rejection (DCR)", "dcr"},
-    {POST_TRAINING, "DI", "Disparate Impact (DI)", "di"},
-    {POST_TRAINING, "DPPL", "Difference in Positive Proportions in Predicted Labels (DPPL)", "dppl"},
-    {POST_TRAINING, "DRR", "Difference in Rejection Rates (DRR)", "drr"},
-    {POST_TRAINING, "FT", "Flip Test (FT)", "ft_clarify"},
-    {POST_TRAINING, "GE", "Generalized Entropy (GE)", "ge"},
-    {POST_TRAINING, "RD", "Recall Difference (RD)", "rd"},
-    {POST_TRAINING, "SD", "Specificity Difference (SD)", "sd"},
-    {POST_TRAINING, "TE", "Treatment Equality (TE)", "te"},
-    {BASIC_STATS, "proportion", "Proportion of examples in sensitive facet.", "share"},
-    {BASIC_STATS, "observed_label_distribution", "Distribution of observed label outcomes for sensitive facet", NULL, {{POSITIVES, ALL_ROWS}, {NEGATIVES, ALL_ROWS}}},
-    {BASIC_STATS, "confusion_matrix", "Fractions of TP, FP, FN, TN.", NULL, QUARTER_SHARES},
-    {MODEL_PERFORMANCE, "Accuracy", "Proportion of inputs assigned the correct predicted label by the model.", "accuracy"},
-    {MODEL_PERFORMANCE, "Proportion of Positive Predictions in Labels", "Proportion of input assigned in positive predicted label.", "selection_rate"},
-    {MODEL_PERFORMANCE, "Proportion of Negative Predictions in Labels", "Proportion of input assigned the negative predicted label.", NULL, {{PREDICTED_NEGATIVES, ALL_ROWS}}},
-    {MODEL_PERFORMANCE, "True Positive Rate / Recall", "Proportion of inputs with positive observed label correctly assigned the positive predicted label.", "recall"},
-    {MODEL_PERFORMANCE, "True Negative Rate / Specificity", "Proportion of inputs with negative observed label correctly assigned the negative predicted label.", "specificity"},
-    {MODEL_PERFORMANCE, "Acceptance Rate / Precision", "Proportion of inputs with positive predicted label that actually have a positive observed label.", "precision"},
-    {MODEL_PERFORMANCE, "Rejection Rate", "Proportion of inputs with negative predicted label that actually have a negative observed label.", "npv"},
-    {MODEL_PERFORMANCE, "Conditional Acceptance", "Ratio between the positive observed labels and positive predicted labels.", NULL, {{POSITIVES, PREDICTED_POSITIVES}}},
-    {MODEL_PERFORMANCE, "Conditional Rejection", "Ratio between the negative observed labels and negative predicted labels.", NULL, {{NEGATIVES, PREDICTED_NEGATIVES}}},
-    {MODEL_PERFORMANCE, "F1 Score", "Harmonic mean of precision and recall.", "f1"},
-};
-// clang-format on
-
-Strings eh_clarify_methods(Arena *arena, ClarifyPart part) {
-    Strings names = {0};
-    for (size_t i = 0; i < EH_LENGTH(METRICS); i++)
-        if (METRICS[i].part == part)
-            eh_strings_add(arena, &names, METRICS[i].name);
-    return names;
-}
 
 typedef struct Writer {
     Arena *arena;
     const Audit *audit;
     ClarifyRequest request;
 } Writer;
+
+/* A group, and the labels of its whole facet. */
+typedef struct Place {
+    const Facet *facet;
+    const Group *group;
+    Totals of_facet;
+} Place;
+
+Strings eh_clarify_methods(Arena *arena, ClarifyPart part) {
+    Strings names = {0};
+    for (size_t i = 0; eh_clarify_metric(i); i++)
+        if (eh_clarify_metric(i)->part == part)
+            eh_strings_add(arena, &names, eh_clarify_metric(i)->name);
+    return names;
+}
 
 /* Clarify's figures are of the rows that have a label and, if there is a model, a prediction. */
 static double rate_in(const Totals *totals, Rate rate) {
@@ -88,66 +39,105 @@ static double rate_in(const Totals *totals, Rate rate) {
     return eh_rate_value(&counts, rate);
 }
 
-static void put_rates(json_t *owner, const char *key, const Totals *totals,
-                      const Rate rates[MOST_RATES]) {
+static void put_rates(json_t *owner, const char *key, const Totals *totals, const Rate *rates,
+                      size_t count) {
     json_t *list = eh_json_put(owner, key, json_array());
-    for (int i = 0; i < MOST_RATES && rates[i].of; i++)
+    for (size_t i = 0; i < count; i++)
         eh_json_put(list, NULL, eh_json_real(rate_in(totals, rates[i])));
 }
 
-static Value value_of(const Writer *w, const Metric *metric, const Facet *facet,
-                      const Group *group) {
+static Counts two_classes(Arena *arena, double positive, double negative) {
+    Counts counts = eh_counts_new(arena, 2, false);
+    counts.entries[EH_ENTRY(FAVOURABLE, UNRECORDED)].weight = positive;
+    counts.entries[EH_ENTRY(UNFAVOURABLE, UNRECORDED)].weight = negative;
+    counts.classes[0].unpredicted.weight = positive;
+    counts.classes[1].unpredicted.weight = negative;
+    return counts;
+}
+
+/* Our distances cover all of a label's classes, and Clarify's only positive and other. */
+static Value two_class_distance(const Writer *w, const Measure *measure, Place place) {
+    Totals own = place.group->totals;
+    Totals other = {.positive = place.of_facet.positive - own.positive,
+                    .negative = place.of_facet.negative - own.negative};
+    if (place.facet->reference)
+        other = place.facet->reference->totals;
+
+    Counts own_counts = two_classes(w->arena, own.positive, own.negative);
+    Counts other_counts = two_classes(w->arena, other.positive, other.negative);
+    return measure->formula(
+        measure, &(Subject){.own = &own_counts, .other = &other_counts, .class_count = 2}, EH_Z95);
+}
+
+static Value value_of(const Writer *w, const Metric *metric, Place place) {
+    const Audit *audit = w->audit;
     if (!metric->measure) {
-        double rate = rate_in(&group->totals, metric->rates[0]);
+        double rate = rate_in(&place.group->totals, metric->rates[0]);
         return isnan(rate) ? eh_undefined("it is 0 / 0") : eh_value(rate);
     }
+
     const Measure *measure = eh_measure_named(metric->measure);
-    if (measure->needs & NEEDS_STRATA & ~w->audit->has)
+    unsigned unmet = measure->needs & ~audit->has;
+    if (unmet & NEEDS_STRATA)
         return eh_undefined("Group variable is empty or not provided");
-    if (measure->needs & ~w->audit->has)
-        return eh_undefined(eh_format(w->arena, "it needs %s",
-                                      eh_say_needs(w->arena, measure->needs & ~w->audit->has)));
-    return measure->scopes == OF_DATASET
-               ? eh_group_value(&w->audit->whole, w->audit->whole.groups, measure->id)
-               : eh_group_value(facet, group, measure->id);
+    if (unmet)
+        return eh_undefined(eh_format(w->arena, "it needs %s", eh_say_needs(w->arena, unmet)));
+
+    if (measure->form == DISTANCE && audit->classes.count > 2)
+        return two_class_distance(w, measure, place);
+    if (measure->scopes == OF_DATASET)
+        return eh_group_value(&audit->whole, audit->whole.groups, measure->id);
+    return eh_group_value(place.facet, place.group, measure->id);
+}
+
+static bool is_wanted(const Writer *w, const Metric *metric, ClarifyPart part) {
+    Strings named = w->request.methods[part];
+    bool is_confusion_matrix = metric->rate_count == EH_MOST_METRIC_RATES;
+    if (metric->part != part || (is_confusion_matrix && !eh_audit_has(w->audit, NEEDS_PREDICTION)))
+        return false;
+    return !named.count || eh_strings_find(named, metric->name) < named.count;
 }
 
 static void put_metrics(const Writer *w, json_t *owner, const char *key, ClarifyPart part,
-                        const Facet *facet, const Group *group) {
+                        Place place) {
     json_t *list = eh_json_put(owner, key, json_array());
-    Strings wanted = w->request.methods[part];
-    for (const Metric *metric = METRICS; metric < METRICS + EH_LENGTH(METRICS); metric++) {
-        if (metric->part != part ||
-            (wanted.count && eh_strings_find(wanted, metric->name) == wanted.count) ||
-            (metric->rates[MOST_RATES - 1].of && !eh_audit_has(w->audit, NEEDS_PREDICTION)))
+    for (size_t i = 0; eh_clarify_metric(i); i++) {
+        const Metric *metric = eh_clarify_metric(i);
+        if (!is_wanted(w, metric, part))
             continue;
+
         json_t *entry = eh_json_put(list, NULL, json_object());
         eh_json_put_text(entry, "name", metric->name);
         eh_json_put_text(entry, "description", metric->description);
-        Value value = value_of(w, metric, facet, group);
-        if (metric->rates[1].of)
-            put_rates(entry, "value", &group->totals, metric->rates);
+        Value value = value_of(w, metric, place);
+        if (metric->rate_count > 1)
+            put_rates(entry, "value", &place.group->totals, metric->rates, metric->rate_count);
         else
             eh_json_put(entry, "value", eh_json_real(value.value));
         eh_json_put_text(entry, "error", value.reason);
     }
 }
 
-static void put_facet(const Writer *w, json_t *facets, ClarifyPart part, size_t d) {
-    const Facet *facet = &w->audit->facets[d];
-    const Variable *variable = w->audit->cube->variables[d];
-    Strings focus = variable->dimension->focus;
-    bool *listed = EH_NEW(w->arena, bool, variable->count);
-    for (size_t i = 0; i < focus.count; i++)
-        listed[eh_variable_require(variable, "focus", focus.items[i])] = true;
-    const char *rule = d < w->request.facet_rules.count ? w->request.facet_rules.items[d] : "";
+static void put_facet(const Writer *w, json_t *facets, ClarifyPart part, size_t position) {
+    const Facet *facet = &w->audit->facets[position];
+    Place place = {.facet = facet};
+    bool has_focus = false;
+    for (size_t g = 0; g < facet->group_count; g++) {
+        place.of_facet.positive += facet->groups[g].totals.positive;
+        place.of_facet.negative += facet->groups[g].totals.negative;
+        has_focus |= facet->groups[g].is_focus;
+    }
+
+    Strings rules = w->request.facet_rules;
+    const char *rule = position < rules.count ? rules.items[position] : "";
     json_t *list = eh_json_put(facets, facet->columns.items[0], json_array());
-    for (size_t g = 0; g < facet->group_count; g++) { /* a single column has a group per category */
-        if ((focus.count && !listed[g]) || &facet->groups[g] == facet->reference)
+    for (size_t g = 0; g < facet->group_count; g++) {
+        place.group = &facet->groups[g];
+        if ((has_focus && !place.group->is_focus) || place.group == facet->reference)
             continue;
         json_t *entry = eh_json_put(list, NULL, json_object());
-        eh_json_put_text(entry, "value_or_threshold", *rule ? rule : facet->groups[g].names[0]);
-        put_metrics(w, entry, "metrics", part, facet, &facet->groups[g]);
+        eh_json_put_text(entry, "value_or_threshold", *rule ? rule : place.group->names[0]);
+        put_metrics(w, entry, "metrics", part, place);
     }
 }
 
@@ -164,62 +154,73 @@ static bool has_rows(const Audit *audit, size_t class_index) {
     return (is_positive(audit, class_index) ? all->totals.positive : all->totals.negative) > 0;
 }
 
-static void put_performance(const Writer *w, json_t *section) {
-    const Audit *audit = w->audit;
+static double rows_predicted_as(const Audit *audit, size_t label, size_t predicted) {
     const Group *all = audit->whole.groups;
-    put_metrics(w, section, "model_performance_metrics", MODEL_PERFORMANCE, &audit->whole, all);
-    put_rates(section, "binary_confusion_matrix", &all->totals, (Rate[])QUARTER_SHARES);
-    if (eh_given(audit->options, "label-cut") || !audit->cube->design->shares_classes)
+    if (all->confusion)
+        return all->confusion[label * audit->classes.count + predicted];
+    if (is_positive(audit, label))
+        return is_positive(audit, predicted) ? all->totals.tp : all->totals.fn;
+    return is_positive(audit, predicted) ? all->totals.fp : all->totals.tn;
+}
+
+static void put_performance(const Writer *w, json_t *section) {
+    static const Rate SHARES[] = {
+        {IN_TP, ALL_ROWS}, {IN_FP, ALL_ROWS}, {IN_FN, ALL_ROWS}, {IN_TN, ALL_ROWS}};
+    const Audit *audit = w->audit;
+    Place all = {.facet = &audit->whole, .group = audit->whole.groups};
+    put_metrics(w, section, "model_performance_metrics", MODEL_PERFORMANCE, all);
+    put_rates(section, "binary_confusion_matrix", &all.group->totals, SHARES, EH_LENGTH(SHARES));
+
+    /* There is a matrix by class only if the predictions are spelled like the label. */
+    if (eh_given(audit->options, "label-cut") || eh_given(audit->options, "prediction-cut") ||
+        eh_given(audit->options, "prediction-positive"))
         return;
     json_t *matrix = eh_json_put(section, "confusion_matrix", json_object());
-    Totals totals = all->totals;
-    double cells[2][2] = {{totals.tn, totals.fp}, {totals.fn, totals.tp}};
-    for (size_t k = 0; k < audit->classes.count; k++) {
-        if (!has_rows(audit, k))
+    for (size_t label = 0; label < audit->classes.count; label++) {
+        if (!has_rows(audit, label))
             continue;
-        json_t *row = eh_json_put(matrix, audit->classes.items[k], json_object());
-        for (size_t j = 0; j < audit->classes.count; j++) {
-            double count = all->confusion ? all->confusion[k * audit->classes.count + j]
-                                          : cells[is_positive(audit, k)][is_positive(audit, j)];
-            if (has_rows(audit, j))
-                eh_json_put(row, audit->classes.items[j], json_real(count));
-        }
+        json_t *row = eh_json_put(matrix, audit->classes.items[label], json_object());
+        for (size_t predicted = 0; predicted < audit->classes.count; predicted++)
+            if (has_rows(audit, predicted))
+                eh_json_put(row, audit->classes.items[predicted],
+                            json_real(rows_predicted_as(audit, label, predicted)));
     }
 }
 
+static void put_part(const Writer *w, json_t *section, ClarifyPart part) {
+    const Audit *audit = w->audit;
+    eh_json_put_text(section, "label", audit->label);
+    if (part == MODEL_PERFORMANCE) {
+        put_performance(w, section);
+        return;
+    }
+
+    json_t *facets = eh_json_put(section, "facets", json_object());
+    for (size_t f = 0; f < audit->facet_count && audit->facets[f].columns.count == 1; f++)
+        put_facet(w, facets, part, f);
+    eh_json_put_text(section, "label_value_or_threshold", w->request.label_rule);
+}
+
 void eh_write_clarify(Arena *arena, Text *out, const eh_report *report) {
-    static const char *const SECTIONS[] = {"pre_training_bias_metrics",
-                                           "post_training_bias_metrics", "basic_stats",
-                                           "model_performance"};
     const Audit *audit = report->audit;
     if (!audit || !audit->positives.count || audit->is_adverse)
         eh_fail(EH_ERROR_USAGE,
                 "the clarify format is for an audit with --label and --positive or --label-cut");
-    Writer w = {arena,
-                audit,
-                {{true, eh_audit_has(audit, NEEDS_PREDICTION)},
-                 .label_rule = eh_join(arena, audit->positives, ",")}};
-    w.request = audit->clarify ? *audit->clarify : w.request;
-    if (audit->classes.count > 2 && w.request.wants[PRE_TRAINING])
-        eh_fail(EH_ERROR_USAGE,
-                "Clarify measures a label as two classes; audit again with --collapse-label");
+
+    Writer w = {.arena = arena, .audit = audit};
+    if (audit->clarify)
+        w.request = *audit->clarify;
+    else
+        w.request = (ClarifyRequest){
+            .wants =
+                {[PRE_TRAINING] = true, [POST_TRAINING] = eh_audit_has(audit, NEEDS_PREDICTION)},
+            .label_rule = eh_join(arena, audit->positives, ",")};
+
     json_t *root = eh_json_root(arena);
     eh_json_put_text(root, "version", "1.0");
-    for (int part = 0; part < CLARIFY_PARTS; part++) {
-        json_t *section =
-            w.request.wants[part] ? eh_json_put(root, SECTIONS[part], json_object()) : NULL;
-        if (!section)
-            continue;
-        eh_json_put_text(section, "label", audit->label);
-        if (part == MODEL_PERFORMANCE) {
-            put_performance(&w, section);
-            continue;
-        }
-        json_t *facets = eh_json_put(section, "facets", json_object());
-        for (size_t d = 0; d < audit->cube->design->facet_count; d++)
-            put_facet(&w, facets, (ClarifyPart)part, d);
-        eh_json_put_text(section, "label_value_or_threshold", w.request.label_rule);
-    }
+    for (ClarifyPart part = 0; part < CLARIFY_PARTS; part++)
+        if (w.request.wants[part])
+            put_part(&w, eh_json_put(root, eh_clarify_key(part), json_object()), part);
     eh_json_dump(out, root, JSON_INDENT(2));
     eh_finish_json(arena, out);
 }

@@ -1,19 +1,5 @@
 #include "cube/cells.h"
 
-void eh_moments_add(Moments *to, const Moments *more) {
-    if (!(more->weight > 0))
-        return;
-    double weight = to->weight + more->weight, share = more->weight / weight;
-    for (int q = 0; q < QUANTITIES; q++) { /* Chan, Golub and LeVeque (1979) */
-        double gap = more->mean[q] - to->mean[q];
-        to->scatter[q] += more->scatter[q] + gap * gap * to->weight * share;
-        /* Stepping from the heavier side loses least to rounding. */
-        to->mean[q] =
-            share > 0.5 ? more->mean[q] - gap * (to->weight / weight) : to->mean[q] + gap * share;
-    }
-    to->weight = weight;
-}
-
 void eh_cells_reserve(Cells *cells, size_t count) {
     if (count >= EH_NONE)
         eh_fail_memory();

@@ -1,39 +1,8 @@
 /* A table of combinations of codes, each with its sums, and ways to group it. */
 #pragma once
 
+#include "stats/sums.h"
 #include "study/design.h"
-
-/* Counts are exact in doubles up to 2^53. Rows that rebalancing added carry weight, but they are
- * not evidence. */
-typedef struct Frequency {
-    double rows, originals;
-    double weight;                     /* of all rows */
-    double evidence, evidence_squares; /* Σw and Σw² of original rows */
-} Frequency;
-
-/* For regression, where error = prediction - label. */
-typedef enum Quantity {
-    OF_LABEL,
-    OF_ERROR,
-    OF_ABSOLUTE_ERROR,
-    OF_SQUARED_ERROR,
-    OF_PREDICTION,
-    QUANTITIES
-} Quantity;
-
-typedef struct Moments {
-    double weight;
-    double mean[QUANTITIES], scatter[QUANTITIES]; /* scatter is Σw(x - mean)² */
-} Moments;
-
-static inline void eh_frequency_add(Frequency *to, const Frequency *more) {
-    to->rows += more->rows;
-    to->originals += more->originals;
-    to->weight += more->weight;
-    to->evidence += more->evidence;
-    to->evidence_squares += more->evidence_squares;
-}
-void eh_moments_add(Moments *to, const Moments *more);
 
 typedef struct Cells {
     Arena *arena;

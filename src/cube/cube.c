@@ -46,7 +46,7 @@ static void sift_cells(Cube *cube, Tally *tally, double **rows, double **unweigh
 }
 
 static int order_missing(const void *left, const void *right) {
-    const MissingSpelling *a = left, *b = right;
+    const MissingCells *a = left, *b = right;
     int order = strcmp(a->column, b->column);
     return a->rows != b->rows ? EH_ORDER(b->rows, a->rows)
            : order            ? order
@@ -70,7 +70,7 @@ static void list_missing(Cube *cube, double *const *rows) {
                 text += strlen(column) + 1;
             }
             EH_APPEND(cube->arena, cube->missing, cube->missing_count,
-                      (MissingSpelling){column, text, rows[d][code]});
+                      (MissingCells){column, text, rows[d][code]});
         }
     }
     EH_SORT(cube->missing, cube->missing_count, order_missing);
@@ -157,7 +157,7 @@ _Noreturn static void fail_no_rows(const Cube *cube, const char *name) {
     if (cube->rows_read <= 0 || !cube->missing_count)
         eh_fail(EH_ERROR_INPUT, "%s has no rows%s", name,
                 eh_has_role(cube->design, COUNT) ? " with a count above 0" : ", only a header");
-    const MissingSpelling *worst = cube->missing;
+    const MissingCells *worst = cube->missing;
     eh_fail(EH_ERROR_INPUT, "%s has no row that can be used: column %s is missing (%s) in %s; %s",
             name, eh_say_value(cube->arena, worst->column), eh_say_value(cube->arena, worst->text),
             eh_say_amount(cube->arena, worst->rows, "row"),

@@ -15,10 +15,10 @@ typedef enum Exclusion {
     EXCLUSION_COUNT
 } Exclusion;
 
-typedef struct MissingSpelling {
+typedef struct MissingCells {
     const char *column, *text;
     double rows;
-} MissingSpelling;
+} MissingCells;
 
 typedef struct Cube {
     Arena *arena;
@@ -33,7 +33,7 @@ typedef struct Cube {
     double *unweighted[EH_MOST_FACETS]; /* per facet column, per category: rows without a weight */
 
     double rows_read, rows_by_exclusion[EXCLUSION_COUNT], rows_added;
-    MissingSpelling *missing;
+    MissingCells *missing;
     size_t missing_count;
     Remarks notes;
 } Cube;

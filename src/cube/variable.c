@@ -4,14 +4,6 @@
 #include "base/words.h"
 #include "cube/cells.h"
 
-const char *eh_category_key(Arena *arena, const char *text) {
-    char *key = eh_fold(arena, text);
-    size_t size = strlen(key);
-    if (size > 1 && key[size - 1] == '.')
-        key[eh_trim((Span){key, size - 1}).size] = '\0';
-    return key;
-}
-
 /* Users' own values have a decimal point, whatever the data has. */
 static const char *number_key(const Variable *variable, const char *key, bool *whole) {
     const char *number =
@@ -351,5 +343,8 @@ Variable *eh_variable(Arena *arena, const Design *design, const Dimension *dimen
     if (dimension->reference.count)
         variable->reference =
             eh_variable_require(variable, "reference", dimension->reference.items[0]);
+    for (size_t i = 0; i < dimension->focus.count; i++)
+        variable->categories[eh_variable_require(variable, "focus", dimension->focus.items[i])]
+            .is_focus = true;
     return variable;
 }

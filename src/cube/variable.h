@@ -1,6 +1,7 @@
 /* Spellings folded into categories: merged, pooled, named and put in order. */
 #pragma once
 
+#include "base/unicode.h"
 #include "cube/synonyms.h"
 #include "study/design.h"
 
@@ -9,7 +10,8 @@ typedef struct Category {
     Strings spellings;       /* only if several were merged */
     double rows, label_rows; /* the second leaves predictions out */
     bool is_possible;        /* seen or declared, rather than only expected */
-    bool is_positive;
+    bool is_positive;        /* it is a named value */
+    bool is_focus;
 } Category;
 
 typedef struct Variable {
@@ -47,6 +49,3 @@ uint32_t eh_variable_find(const Variable *variable, const char *value);
 /* The same, but fails with a list of the values present unless some row has it. */
 uint32_t eh_variable_require(const Variable *variable, const char *option, const char *value);
 Strings eh_variable_names(const Variable *variable); /* of the categories that have rows */
-
-/* What spellings of one category share: eh_fold, less one final period. */
-const char *eh_category_key(Arena *arena, const char *text);

@@ -1,8 +1,11 @@
 /* What measures are computed from: a group's rows, summed by label and prediction. */
 #pragma once
 
-#include "cube/cells.h"
+#include "base/text.h"
 #include "stats/stats.h"
+#include "stats/sums.h"
+
+#include <math.h>
 
 /* What a row's label or prediction means for the person. A quantity, and a class when none is
  * named, count as unfavourable. */

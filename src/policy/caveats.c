@@ -139,7 +139,7 @@ void eh_add_caveats(Arena *arena, const Assessment *assessment) {
     if (audit->verdict != PASS)
         return;
 
-    if (audit->is_rebalanced && audit->label)
+    if (assessment->is_rebalanced && audit->label)
         EH_REMARK(arena, &audit->caveats, .kind = "rebalanced");
     say_who_is_unprotected(arena, assessment);
 }

@@ -186,10 +186,8 @@ void eh_present_findings(Arena *arena, Audit *audit) {
 
     size_t kept = 0;
     for (size_t i = 0; i < audit->finding_count; i++)
-        if (parents[i] == i) {
-            audit->status_counts[audit->findings[i].status]++;
+        if (parents[i] == i)
             audit->findings[kept++] = audit->findings[i];
-        }
     audit->finding_count = kept;
     eh_free(scratch);
 }

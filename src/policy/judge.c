@@ -16,7 +16,7 @@ static void record(const Judge *judge, Finding finding) {
     Audit *audit = judge->audit;
     finding.status = status_of(&finding);
     if (finding.status == PASS)
-        audit->status_counts[PASS]++;
+        audit->checks_passed++;
     else
         EH_APPEND(judge->arena, audit->findings, audit->finding_count, finding);
 }
@@ -53,8 +53,8 @@ static bool could_rebalancing_help(const Judge *judge, const GroupSums *group,
     const Measure *measure = judge->rule->measure;
     if (finding->kind != BEYOND_CHANCE && finding->kind != BY_VALUE)
         return false;
-    if (measure->topic != OUTCOMES || measure->needs & NEEDS_STRATA || audit->is_rebalanced ||
-        eh_audit_has(audit, NEEDS_PREDICTION))
+    if (measure->topic != OUTCOMES || measure->needs & NEEDS_STRATA ||
+        judge->assessment->is_rebalanced || eh_audit_has(audit, NEEDS_PREDICTION))
         return false;
 
     bool is_within_reason =
@@ -173,9 +173,9 @@ void eh_judge(Arena *arena, const Assessment *assessment, Policy policy) {
     eh_present_findings(arena, audit);
 
     audit->verdict = PASS;
-    if (audit->status_counts[INCONCLUSIVE] || !eh_can_fail(audit))
+    if (eh_count_findings(audit, INCONCLUSIVE) || !eh_can_fail(audit))
         audit->verdict = policy.inconclusive;
-    if (audit->status_counts[FAIL])
+    if (eh_count_findings(audit, FAIL))
         audit->verdict = FAIL;
     eh_add_caveats(arena, assessment);
 }

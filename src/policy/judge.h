@@ -21,7 +21,7 @@ typedef struct Judge {
     Levels levels;
 } Judge;
 
-/* policy.c: the policy without the default rules that lack their inputs, and with its columns and
+/* bind.c: the policy without the default rules that lack their inputs, and with its columns and
  * classes as the data spells them. Fails on any other rule that cannot apply. */
 Policy eh_bind_policy(Arena *arena, Policy given, const Assessment *assessment);
 
@@ -67,7 +67,7 @@ void eh_doubt_outcomes(Arena *arena, const Assessment *assessment);
 /* Adds the doubts about a single column that no earlier rule has raised. */
 void eh_doubt_column(const Judge *judge);
 
-/* findings.c: folds the audit's findings that only repeat another, and sorts and counts the rest.
+/* findings.c: folds the audit's findings that only repeat another, and sorts the rest.
  */
 void eh_present_findings(Arena *arena, Audit *audit);
 

@@ -22,6 +22,12 @@ WriteCsv eh_csv_write_audit, eh_csv_write_findings, eh_csv_write_scan, eh_csv_wr
 
 /* For the reports that hold audits. */
 
+/* A finding in words. They are made on demand, since most reports show only the worst few. */
+typedef struct Sentence {
+    const char *subject, *statement, *next_step;
+} Sentence;
+Sentence eh_word_finding(Voice voice, const Audit *audit, const Finding *finding);
+
 /* The counts of an audit's findings, and what its verdict must be read with. */
 const char *eh_say_verdict(Voice voice, const Audit *audit);
 

@@ -77,6 +77,16 @@ void eh_json_put_measures(json_t *owner, MeasureSet set, const Value *values) {
             eh_json_put_value(measures, set.items[i]->id, values[i]);
 }
 
+void eh_json_put_flag(json_t *object, const char *key, bool is_set) {
+    if (is_set)
+        eh_json_put(object, key, json_true());
+}
+
+void eh_json_put_known(json_t *object, const char *key, double number) {
+    if (!isnan(number))
+        eh_json_put(object, key, eh_json_count(number));
+}
+
 Voice eh_json_voice(const JsonWriter *writer) {
     return (Voice){.arena = writer->piece_arena, .in_keywords = writer->in_keywords};
 }

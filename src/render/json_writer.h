@@ -9,6 +9,7 @@ typedef struct JsonWriter {
     Arena *arena;
     Text *out;
     bool in_keywords;    /* see Voice */
+    bool findings_only;  /* see eh_style */
     const char *version; /* of the report */
     int depth;
     bool is_first; /* in the open object or array */
@@ -28,6 +29,12 @@ json_t *eh_json_start_report(JsonWriter *writer); /* a piece that has the schema
 void eh_json_put_estimate(json_t *object, Value value);
 void eh_json_put_value(json_t *parent, const char *key, Value value);
 void eh_json_put_measures(json_t *owner, MeasureSet set, const Value *values);
+/* Adds true, or nothing. */
+void eh_json_put_flag(json_t *object, const char *key, bool is_set);
+
+/* Adds a number, or nothing for NaN. */
+void eh_json_put_known(json_t *object, const char *key, double number);
+
 /* The voice for sentences in the current piece. */
 Voice eh_json_voice(const JsonWriter *writer);
 

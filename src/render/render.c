@@ -14,10 +14,11 @@ static const struct {
     [EXPLAIN_REPORT] = {eh_lay_out_explanation, eh_json_write_explanation, NULL},
 };
 
-static void render_json(Voice voice, Text *out, const eh_report *report) {
+static void render_json(Voice voice, Text *out, const eh_report *report, eh_style style) {
     JsonWriter writer = {.arena = voice.arena,
                          .out = out,
                          .in_keywords = voice.in_keywords,
+                         .findings_only = style.findings_only && report->kind == AUDIT_REPORT,
                          .version = report->version ? report->version : EH_VERSION};
     eh_json_open(&writer, NULL, "{");
     FORMS[report->kind].write_json(&writer, report);
@@ -43,13 +44,10 @@ static void render_page(Voice voice, Text *out, const eh_report *report, const P
 }
 
 void eh_render(Arena *arena, Text *out, const eh_report *report, Format format, eh_style style) {
-    if (report->audit && !report->audit->cube)
-        eh_fail(EH_ERROR_USAGE,
-                "a saved report can only be compared; audit its data again to show it");
-
+    style.findings_only |= report->findings_only;
     Voice voice = {.arena = arena, .in_keywords = style.keywords};
     if (format == JSON)
-        render_json(voice, out, report);
+        render_json(voice, out, report, style);
     else if (format == CSV)
         render_csv(voice, out, report, style);
     else if (format == HTML)

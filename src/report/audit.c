@@ -5,6 +5,13 @@
 
 enum { LONGEST_NAME = 60 };
 
+bool eh_set_has(MeasureSet set, const Measure *measure) {
+    for (size_t i = 0; i < set.count; i++)
+        if (set.items[i] == measure)
+            return true;
+    return false;
+}
+
 const Value *eh_value_in(MeasureSet set, const Value *values, const Measure *measure) {
     for (size_t i = 0; i < set.count; i++)
         if (set.items[i] == measure)
@@ -86,9 +93,24 @@ bool eh_rule_covers(const Audit *audit, const Rule *rule, const Facet *facet) {
     return !(audit->policy.is_default && asks_equal_shares && has_population);
 }
 
+size_t eh_count_findings(const Audit *audit, Status status) {
+    size_t count = 0;
+    for (size_t i = 0; i < audit->finding_count; i++)
+        count += audit->findings[i].status == status;
+    return count;
+}
+
 bool eh_is_judged(FindingKind kind) {
     return kind == BEYOND_CHANCE || kind == BY_VALUE || kind == REAL_GAP || kind == MAYBE_CHANCE ||
            kind == WITHIN_LIMITS;
+}
+
+const char *eh_decider_name(Decider decider) {
+    return decider == BY_MODEL ? "prediction" : "label";
+}
+
+const char *eh_one_sided_key(Decider decider) {
+    return decider == BY_MODEL ? "one_prediction_strata" : "one_outcome_strata";
 }
 
 const char *eh_finding_kind_name(FindingKind kind) {

@@ -1,8 +1,10 @@
 /* An audit, as data. */
 #pragma once
 
+#include "base/interner.h"
 #include "base/remark.h"
-#include "cube/cube.h"
+#include "base/unicode.h"
+
 #include "measure/measure.h"
 #include "report/clarify.h"
 #include "report/command.h"
@@ -26,6 +28,18 @@ typedef struct RowsWithout {
     double label, prediction, weight;
 } RowsWithout;
 
+/* A spelling that was taken as a missing cell. */
+typedef struct MissingSpelling {
+    const char *column, *text;
+    double rows;
+} MissingSpelling;
+
+/* Spellings that were taken as one value. */
+typedef struct Merge {
+    const char *column, *value;
+    Strings spellings;
+} Merge;
+
 /* A group and its yardstick within one stratum. */
 typedef struct Stratum {
     const char **names; /* one per column of the strata; empty for a missing value */
@@ -47,6 +61,7 @@ typedef struct Group {
     double original_rows, effective_rows;
     double expected_share; /* by the population */
     bool is_unknown;       /* its name says that the value was not given */
+    bool is_focus;         /* --focus names it */
 
     Value *values;
     Totals *class_totals; /* per class, if its facet has class measures */
@@ -70,10 +85,10 @@ typedef struct Gap {
 /* One column or a cross of several. The dataset as a whole is a facet of no columns. */
 typedef struct Facet {
     Strings columns;
-    Strings dependent; /* columns that another one determines */
-    double missing;    /* rows without a value in it */
-    FacetSummary summary;
-    Group *groups; /* none if there are too many to list */
+    Strings dependent;        /* columns that another one determines */
+    double missing;           /* rows without a value in it */
+    double possible, present; /* groups */
+    Group *groups;            /* none if there are too many to list */
     size_t group_count;
     const Group *reference;
     double best_rate[DECIDER_COUNT]; /* the favourable rate that impact ratios divide by */
@@ -149,25 +164,35 @@ struct Finding {
     const Command *command; /* to rebalance the data, if that could help */
     const Remark *doubt;
 
+    /* The words of a finding that the first release saved, which has none of the figures above. */
+    const char *stored_statement, *stored_next_step;
+
     Finding *folded; /* findings that only repeat this one */
     size_t folded_count;
 };
 
 typedef struct Audit {
-    const Cube *cube;              /* NULL in a loaded report */
+    Strings inputs;
+    Strings paths;                 /* of those that are files, for commands to name; not saved */
     GivenOptions options;          /* those that shaped it */
     const ClarifyRequest *clarify; /* if it follows a Clarify config */
-    Strings inputs;
-    Strings paths;      /* of the inputs that are files */
-    unsigned has;       /* the Need values that are met */
-    bool is_exact;      /* no weights and no added rows */
-    bool is_rebalanced; /* so its labels are no longer a sample of anything */
-    bool is_adverse;    /* the named value is the unfavourable one */
+    unsigned has;                  /* the Need values that are met */
     double min_group;
+
     const char *label;
     Strings classes, positives; /* the label's classes, and the named ones among them */
+    bool is_adverse;            /* the named value is the unfavourable one */
     Strings strata;             /* columns */
-    double rows_used;
+
+    double rows_read, rows_used;
+    double rows_added;        /* by rebalancing */
+    double rows_incomplete;   /* and so dropped */
+    RowsWithout dropped;      /* for the other causes */
+    bool is_exact;            /* there are no weights and no added rows */
+    MissingSpelling *missing; /* commonest first */
+    size_t missing_count;
+    Merge *merges;
+    size_t merge_count;
 
     Facet whole;
     Facet *facets; /* single columns first */
@@ -177,7 +202,7 @@ typedef struct Audit {
     Policy policy;
     Finding *findings; /* worst first */
     size_t finding_count;
-    size_t status_counts[STATUS_COUNT]; /* of listed findings, and of checks that passed */
+    double checks_passed; /* NaN in a report of the first release */
     Status verdict;
     Remarks caveats; /* what the verdict must be read with */
 } Audit;
@@ -186,6 +211,9 @@ typedef struct Audit {
 static inline bool eh_audit_has(const Audit *audit, unsigned needs) {
     return (audit->has & needs) == needs;
 }
+
+/* Whether the set holds the measure. */
+bool eh_set_has(MeasureSet set, const Measure *measure);
 
 /* The measure's entry among the values that follow the set, or NULL if the set lacks it. */
 const Value *eh_value_in(MeasureSet set, const Value *values, const Measure *measure);
@@ -204,11 +232,18 @@ Strings eh_group_values(const Facet *facet, const Group *group);
 /* The label's classes that are favourable, or those that are not. */
 Strings eh_classes_of(Arena *arena, const Audit *audit, Outcome outcome);
 
+/* How many of the listed findings have this status. */
+size_t eh_count_findings(const Audit *audit, Status status);
+
 /* Whether the rule applies to the facet. */
 bool eh_rule_covers(const Audit *audit, const Rule *rule, const Facet *facet);
 
 /* Whether a finding of this kind has weighed a value against the rule's limits. */
 bool eh_is_judged(FindingKind kind);
+
+/* "label" or "prediction", and the key of a group's strata with one such outcome. */
+const char *eh_decider_name(Decider decider);
+const char *eh_one_sided_key(Decider decider);
 
 /* The kind as JSON spells it. */
 const char *eh_finding_kind_name(FindingKind kind);

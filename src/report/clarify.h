@@ -11,6 +11,15 @@ typedef enum ClarifyPart {
     CLARIFY_PARTS
 } ClarifyPart;
 
+/* The part's key in analysis.json. */
+static inline const char *eh_clarify_key(ClarifyPart part) {
+    static const char *const KEYS[] = {[PRE_TRAINING] = "pre_training_bias_metrics",
+                                       [POST_TRAINING] = "post_training_bias_metrics",
+                                       [BASIC_STATS] = "basic_stats",
+                                       [MODEL_PERFORMANCE] = "model_performance"};
+    return KEYS[part];
+}
+
 typedef struct ClarifyRequest {
     bool wants[CLARIFY_PARTS];
     Strings methods[CLARIFY_PARTS]; /* none means all */

@@ -54,6 +54,12 @@ const Command *eh_load_command(const Loader *loader, const json_t *owner);
 /* An object of options, as a config file has them. */
 GivenOptions eh_load_options(const Loader *loader, const json_t *parent, const char *key);
 
+/* A policy, whose rules are not yet bound to any data. `name` is what errors call it. */
+Policy eh_policy_from_json(Arena *arena, json_t *object, const char *name);
+
+/* The policy, findings and verdict of an audit whose facets are loaded. */
+void eh_load_judgement(const Loader *loader, Audit *audit, const json_t *root);
+
 /* A whole report, which may stand inside another. */
 eh_report *eh_load_part(const Loader *loader, const json_t *root);
 

@@ -22,6 +22,7 @@ struct eh_report {
     const char *version; /* of the Evenhand that saved it; NULL if it is new */
     Strings paths;       /* which saving must not overwrite */
     const Audit *audit;
+    bool findings_only; /* it was saved in that style, as by check */
     const Scan *scan;
     const eh_report *before, *after; /* `after` is NULL in a dry run */
     const Comparison *comparison;

@@ -1,8 +1,9 @@
 /* An audit as CSV: one row per measure, or per finding. */
 #include "render/audit/parts.h"
 
-static void put_values(const Sheet *outer, const Facet *facet, const Group *group,
-                       const char *class_name, MeasureSet set, const Value *values) {
+static void put_values(const Sheet *outer, const Audit *audit, const Facet *facet,
+                       const Group *group, const char *class_name, MeasureSet set,
+                       const Value *values) {
     Sheet sheet = *outer;
     sheet.arena = eh_arena(outer->arena);
     for (size_t i = 0; i < set.count; i++) {
@@ -11,7 +12,7 @@ static void put_values(const Sheet *outer, const Facet *facet, const Group *grou
         eh_sheet_place(&sheet, facet, group, class_name, set.items[i]);
         eh_sheet_estimate(&sheet, values[i]);
         eh_sheet_number(&sheet, values[i].p);
-        eh_sheet_number(&sheet, group ? group->rows : facet->summary.frequency.rows);
+        eh_sheet_number(&sheet, group ? group->rows : audit->rows_used - facet->missing);
         eh_sheet_text(&sheet, values[i].reason);
         eh_sheet_end_row(&sheet);
     }
@@ -19,14 +20,14 @@ static void put_values(const Sheet *outer, const Facet *facet, const Group *grou
 }
 
 static void put_facet(const Sheet *sheet, const Audit *audit, const Facet *facet) {
-    put_values(sheet, facet, NULL, NULL, facet->measures, facet->values);
+    put_values(sheet, audit, facet, NULL, NULL, facet->measures, facet->values);
 
     size_t per_class = facet->class_measures.count;
     for (size_t g = 0; g < facet->group_count; g++) {
         const Group *group = &facet->groups[g];
-        put_values(sheet, facet, group, NULL, facet->group_measures, group->values);
+        put_values(sheet, audit, facet, group, NULL, facet->group_measures, group->values);
         for (size_t k = 0; per_class && k < audit->classes.count; k++)
-            put_values(sheet, facet, group, audit->classes.items[k], facet->class_measures,
+            put_values(sheet, audit, facet, group, audit->classes.items[k], facet->class_measures,
                        group->class_values + k * per_class);
     }
 }

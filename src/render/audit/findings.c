@@ -34,7 +34,7 @@ static const char *say_what_they_do(const Writer *w) {
     const Rule *rule = w->finding->rule;
     Rate rate = eh_measure_rate(w->measure, audit->is_adverse);
     if (rule->class_name) {
-        Strings named = eh_one(&audit->classes.items[rule->class_index]);
+        Strings named = eh_one(&rule->class_name);
         return rate.among == LABELLED_ROWS ? eh_say_outcome(w->arena, audit->label, named) : NULL;
     }
     if (rate.among == LABELLED_ROWS) {
@@ -169,15 +169,17 @@ static const char *say_statement(const Writer *w) {
 
 static const char *say_rows_to_collect(const Writer *w) {
     const Facet *facet = w->finding->facet;
-    if (facet->summary.present < facet->summary.possible && facet->gap_count)
+    const Gap *gap = facet->gaps;
+    if (facet->present < facet->possible && facet->gap_count)
         return eh_format(w->arena, "collect rows for the absent groups, starting with %s",
-                         eh_pattern_name(w->arena, facet->gaps->columns, facet->gaps->names,
-                                         facet->gaps->width));
-    const Group *smallest = facet->groups;
-    for (size_t g = 0; g < facet->group_count; g++)
-        smallest = facet->groups[g].rows < smallest->rows ? &facet->groups[g] : smallest;
+                         eh_pattern_name(w->arena, gap->columns, gap->names, gap->width));
     if (facet->group_count < 2)
         return "collect rows of more groups";
+
+    const Group *smallest = facet->groups;
+    for (size_t g = 1; g < facet->group_count; g++)
+        if (facet->groups[g].rows < smallest->rows)
+            smallest = &facet->groups[g];
     return eh_format(w->arena, "collect more rows of the smaller groups, starting with %s (%s)",
                      eh_group_name(w->arena, facet, smallest),
                      eh_say_amount(w->arena, smallest->rows, "row"));
@@ -227,7 +229,14 @@ Sentence eh_word_finding(Voice voice, const Audit *audit, const Finding *finding
     if (finding->doubt) {
         const Phrase *phrase = eh_phrase(finding->doubt->kind);
         sentence.statement = eh_say_remark(voice, finding->doubt);
-        sentence.next_step = eh_fill_blanks(voice, phrase->next_step, finding->doubt);
+        sentence.next_step = "look into it";
+        if (phrase && phrase->next_step)
+            sentence.next_step = eh_fill_blanks(voice, phrase->next_step, finding->doubt);
+        return sentence;
+    }
+    if (finding->stored_statement) {
+        sentence.statement = finding->stored_statement;
+        sentence.next_step = finding->stored_next_step;
         return sentence;
     }
 

@@ -30,51 +30,48 @@ static void put_options(Arena *arena, json_t *root, const Audit *audit) {
     put_count(options, "min-group", audit->min_group);
 }
 
+static void put_any(json_t *parent, const char *key, double count) {
+    if (count > 0)
+        put_count(parent, key, count);
+}
+
+static void put_causes(json_t *object, RowsWithout rows) {
+    put_any(object, "weight", rows.weight);
+    put_any(object, "label", rows.label);
+    put_any(object, "prediction", rows.prediction);
+}
+
 static void put_rows_without(json_t *owner, const char *key, RowsWithout rows) {
-    if (rows.label + rows.prediction + rows.weight <= 0)
-        return;
-
-    json_t *object = put_object(owner, key);
-    if (rows.label > 0)
-        put_count(object, "label", rows.label);
-    if (rows.prediction > 0)
-        put_count(object, "prediction", rows.prediction);
-    if (rows.weight > 0)
-        put_count(object, "weight", rows.weight);
+    if (rows.label + rows.prediction + rows.weight > 0)
+        put_causes(put_object(owner, key), rows);
 }
 
-static void put_rows(json_t *root, const Cube *cube) {
-    static const char *const CAUSES[] = {"", "incomplete", "weight", "label", "prediction"};
+static void put_rows(json_t *root, const Audit *audit) {
     json_t *rows = put_object(root, "rows");
-    put_count(rows, "read", cube->rows_read);
-    put_count(rows, "used", cube->rows_by_exclusion[USED]);
+    put_count(rows, "read", audit->rows_read);
+    put_count(rows, "used", audit->rows_used);
+
     json_t *dropped = put_object(rows, "dropped");
-    for (int exclusion = INCOMPLETE; exclusion < EXCLUSION_COUNT; exclusion++)
-        if (cube->rows_by_exclusion[exclusion] > 0)
-            put_count(dropped, CAUSES[exclusion], cube->rows_by_exclusion[exclusion]);
-    if (cube->rows_added > 0)
-        put_count(rows, "added", cube->rows_added);
+    put_any(dropped, "incomplete", audit->rows_incomplete);
+    put_causes(dropped, audit->dropped);
+    put_any(rows, "added", audit->rows_added);
 }
 
-static void put_spellings(json_t *root, const Cube *cube) {
-    json_t *missing = eh_json_put(root, "missing", json_array()),
-           *merged = eh_json_put(root, "merged", json_array());
-    for (size_t i = 0; i < cube->missing_count; i++) {
+static void put_spellings(json_t *root, const Audit *audit) {
+    json_t *missing = eh_json_put(root, "missing", json_array());
+    for (size_t i = 0; i < audit->missing_count; i++) {
         json_t *entry = put_object(missing, NULL);
-        eh_json_put_text(entry, "column", cube->missing[i].column);
-        eh_json_put_text(entry, "spelling", cube->missing[i].text);
-        put_count(entry, "rows", cube->missing[i].rows);
+        eh_json_put_text(entry, "column", audit->missing[i].column);
+        eh_json_put_text(entry, "spelling", audit->missing[i].text);
+        put_count(entry, "rows", audit->missing[i].rows);
     }
-    for (size_t d = 0; d < cube->design->categorical_count; d++) {
-        const Variable *variable = cube->variables[d];
-        for (size_t i = 0;
-             variable->dimension == &cube->design->dimensions[d] && i < variable->merge_count;
-             i++) {
-            json_t *entry = put_object(merged, NULL);
-            eh_json_put_text(entry, "column", variable->dimension->name);
-            eh_json_put_text(entry, "value", variable->merges[i].name);
-            eh_json_put_strings(entry, "spellings", variable->merges[i].spellings);
-        }
+
+    json_t *merged = eh_json_put(root, "merged", json_array());
+    for (size_t i = 0; i < audit->merge_count; i++) {
+        json_t *entry = put_object(merged, NULL);
+        eh_json_put_text(entry, "column", audit->merges[i].column);
+        eh_json_put_text(entry, "value", audit->merges[i].value);
+        eh_json_put_strings(entry, "spellings", audit->merges[i].spellings);
     }
 }
 
@@ -126,11 +123,9 @@ static void put_classes(json_t *owner, const Audit *audit, const Facet *facet, c
 }
 
 static void put_strata(json_t *owner, const Audit *audit, const Group *group) {
-    static const char *const ONE_SIDED_KEYS[] = {"one_outcome_strata", "one_prediction_strata"};
-    static const char *const DECIDER_KEYS[] = {"label", "prediction"};
     for (Decider decider = 0; decider < DECIDER_COUNT; decider++)
         if (group->one_sided[decider].strata > 0) {
-            json_t *strata = put_object(owner, ONE_SIDED_KEYS[decider]);
+            json_t *strata = put_object(owner, eh_one_sided_key(decider));
             put_count(strata, "strata", group->one_sided[decider].strata);
             put_count(strata, "rows", group->one_sided[decider].rows);
         }
@@ -141,11 +136,12 @@ static void put_strata(json_t *owner, const Audit *audit, const Group *group) {
     for (size_t i = 0; i < group->stratum_count; i++) {
         const Stratum *stratum = &group->strata[i];
         json_t *entry = put_object(strata, NULL);
-        eh_json_put_strings(entry, "values", (Strings){stratum->names, audit->strata.count});
+        eh_json_put_strings(entry, "values",
+                            (Strings){.items = stratum->names, .count = audit->strata.count});
         for (Decider decider = 0; decider < DECIDER_COUNT; decider++) {
             if (stratum->rows[decider] <= 0)
                 continue;
-            json_t *rates = put_object(entry, DECIDER_KEYS[decider]);
+            json_t *rates = put_object(entry, eh_decider_name(decider));
             put_count(rates, "n", stratum->rows[decider]);
             eh_json_put(rates, "rate", eh_json_real(stratum->rate[decider]));
             put_count(rates, "other_n", stratum->other_rows[decider]);
@@ -161,10 +157,10 @@ static void put_group(json_t *owner, const Audit *audit, const Facet *facet, con
         put_rows_without(owner, "dropped", group->dropped);
     }
     put_rows_without(owner, "lacking", group->lacking);
-    if (group == facet->reference)
-        eh_json_put(owner, "reference", json_true());
-    if (group->is_unknown)
-        eh_json_put(owner, "unknown", json_true());
+    eh_json_put_flag(owner, "reference", group == facet->reference);
+    eh_json_put_flag(owner, "unknown", group->is_unknown);
+    eh_json_put_flag(owner, "focus", group->is_focus);
+    put_any(owner, "expected_share", group->expected_share);
 
     json_t *counts =
         put_totals(owner, &group->totals, eh_audit_has(audit, NEEDS_POSITIVE | NEEDS_CLASSES),
@@ -198,11 +194,16 @@ static void write_facet(JsonWriter *writer, const Audit *audit, const Facet *fac
     json_t *piece = eh_json_piece(writer);
     eh_json_put_strings(piece, "columns", facet->columns);
     put_count(piece, "missing", facet->missing);
-    put_count(piece, "groups_possible", facet->summary.possible);
-    put_count(piece, "groups_present", facet->summary.present);
+    put_count(piece, "groups_possible", facet->possible);
+    put_count(piece, "groups_present", facet->present);
     if (facet->dependent.count)
         eh_json_put_strings(piece, "dependent", facet->dependent);
     put_count(piece, "gaps_unlisted", facet->all_gaps - (double)facet->gap_count);
+    if (!isnan(facet->best_rate[BY_LABEL]) || !isnan(facet->best_rate[BY_MODEL])) {
+        json_t *rates = put_object(piece, "best_rate");
+        for (Decider decider = 0; decider < DECIDER_COUNT; decider++)
+            eh_json_put_known(rates, eh_decider_name(decider), facet->best_rate[decider]);
+    }
     eh_json_put_measures(piece, facet->measures, facet->values);
     eh_json_write_members(writer);
     eh_json_open(writer, "groups", "[");
@@ -215,110 +216,50 @@ static void write_facet(JsonWriter *writer, const Audit *audit, const Facet *fac
     eh_json_close(writer, "}");
 }
 
-static void put_rule(json_t *owner, const Rule *rule) {
-    eh_json_put_text(owner, "measure", rule->measure->id);
-    if (isfinite(rule->min))
-        put_count(owner, "min", rule->min);
-    if (isfinite(rule->max))
-        put_count(owner, "max", rule->max);
-    eh_json_put_text(owner, "class", rule->class_name);
-    eh_json_put_text(owner, "why", rule->why);
-    eh_json_put_text(owner, "action", rule->action);
-    eh_json_put_text(owner, "owner", rule->owner);
+static void put_label(json_t *root, const Audit *audit) {
+    json_t *label = put_object(root, "label");
+    eh_json_put_text(label, "column", audit->label);
+    eh_json_put_strings(label, "classes", audit->classes);
+    eh_json_put_strings(label, "positive", audit->positives);
+    eh_json_put_flag(label, "adverse", audit->is_adverse);
 }
 
-/* In the form that --policy reads. */
-static void put_policy(json_t *root, const Policy *policy) {
-    json_t *object = put_object(root, "policy"), *context = put_object(object, "context");
-    for (size_t i = 0; i < policy->context_keys.count; i++)
-        eh_json_put_text(context, policy->context_keys.items[i], policy->context_values.items[i]);
-    json_t *rules = eh_json_put(object, "rules", json_array());
-    for (const Rule *rule = policy->rules; rule < policy->rules + policy->rule_count; rule++) {
-        json_t *entry = put_object(rules, NULL);
-        put_rule(entry, rule);
-        eh_json_put_text(entry, "severity", rule->only_warns ? "warn" : "fail");
-        if (rule->facets.count)
-            eh_json_put_strings(entry, "facets", rule->facets);
-        if (rule->on_single_columns)
-            eh_json_put(entry, "crosses", json_false());
-        if (rule->is_strict)
-            eh_json_put(entry, "strict", json_true());
-    }
-    eh_json_put_text(object, "inconclusive",
-                     policy->inconclusive == INCONCLUSIVE ? NULL
-                                                          : eh_status_name(policy->inconclusive));
-}
-
-static void put_finding(const JsonWriter *writer, json_t *owner, const Audit *audit,
-                        const Finding *finding) {
-    size_t width = finding->facet->columns.count;
-    Voice voice = eh_json_voice(writer);
-    Sentence sentence = eh_word_finding(voice, audit, finding);
-    eh_json_put_text(owner, "status", eh_status_name(finding->status));
-    eh_json_put_text(owner, "kind",
-                     finding->doubt ? finding->doubt->kind : eh_finding_kind_name(finding->kind));
-    put_rule(owner, finding->rule);
-    eh_json_put_strings(owner, "columns", finding->facet->columns);
-    eh_json_put_strings(owner, "values",
-                        finding->group ? (Strings){finding->group->names, width} : (Strings){0});
-    if (finding->judged.against)
-        eh_json_put_strings(owner, "against", (Strings){finding->judged.against->names, width});
-    eh_json_put_estimate(owner, finding->judged.value);
-
-    const char *ending = ".";
-    if (finding->command)
-        ending = eh_format(voice.arena, ": %s", eh_say_command(voice, finding->command, false));
-    eh_json_put_text(
-        owner, "message",
-        eh_format(voice.arena, "%s; %s%s", sentence.statement, sentence.next_step, ending));
-    eh_json_put_command(writer, owner, finding->command);
-    json_t *folded = finding->folded_count ? eh_json_put(owner, "folded", json_array()) : NULL;
-    for (size_t i = 0; i < finding->folded_count; i++)
-        put_finding(writer, put_object(folded, NULL), audit, &finding->folded[i]);
-}
-
-static void write_judgement(JsonWriter *writer, const Audit *audit) {
-    json_t *piece = eh_json_piece(writer);
-    eh_json_put_strings(piece, "summary", eh_say_remarks(eh_json_voice(writer), audit->summary));
-    eh_json_put_notes(writer, piece, audit->notes);
-    put_policy(piece, &audit->policy);
-    eh_json_write_members(writer);
-    eh_json_open(writer, "findings", "[");
-    for (size_t i = 0; i < audit->finding_count; i++) {
-        piece = eh_json_piece(writer);
-        put_finding(writer, piece, audit, &audit->findings[i]);
-        eh_json_write_item(writer);
-    }
-    eh_json_close(writer, "]");
-    piece = eh_json_piece(writer);
-    put_count(piece, "warnings", (double)audit->status_counts[WARN]);
-    eh_json_put_strings(piece, "caveats", eh_say_remarks(eh_json_voice(writer), audit->caveats));
-    eh_json_put_text(piece, "verdict", eh_status_name(audit->verdict));
-    eh_json_write_members(writer);
+static void put_clarify(json_t *root, const ClarifyRequest *request) {
+    json_t *clarify = put_object(root, "clarify");
+    for (ClarifyPart part = 0; part < CLARIFY_PARTS; part++)
+        if (request->wants[part])
+            eh_json_put_strings(clarify, eh_clarify_key(part), request->methods[part]);
+    eh_json_put_text(clarify, "label_rule", request->label_rule);
+    eh_json_put_strings(clarify, "facet_rules", request->facet_rules);
 }
 
 void eh_json_write_audit(JsonWriter *writer, const eh_report *report) {
     const Audit *audit = report->audit;
     json_t *piece = eh_json_start_report(writer);
+    eh_json_put_flag(piece, "findings_only", writer->findings_only);
     eh_json_put_strings(piece, "inputs", audit->inputs);
     put_options(writer->piece_arena, piece, audit);
-    put_rows(piece, audit->cube);
-    put_spellings(piece, audit->cube);
-    if (audit->label) {
-        json_t *label = put_object(piece, "label");
-        eh_json_put_text(label, "column", audit->label);
-        eh_json_put_strings(label, "classes", audit->classes);
-        eh_json_put_strings(label, "positive", audit->positives);
-        if (audit->is_adverse)
-            eh_json_put(label, "adverse", json_true());
-    }
+    if (audit->clarify)
+        put_clarify(piece, audit->clarify);
+    put_rows(piece, audit);
+    put_spellings(piece, audit);
+    if (audit->label)
+        put_label(piece, audit);
+    if (audit->strata.count)
+        eh_json_put_strings(piece, "stratified_by", audit->strata);
     put_group(piece, audit, &audit->whole, audit->whole.groups);
     eh_json_write_members(writer);
+
     eh_json_open(writer, "facets", "[");
     for (size_t f = 0; f < audit->facet_count; f++)
         write_facet(writer, audit, &audit->facets[f]);
     eh_json_close(writer, "]");
-    write_judgement(writer, audit);
+
+    piece = eh_json_piece(writer);
+    eh_json_put_remarks(writer, piece, "summary", "summary_remarks", audit->summary);
+    eh_json_put_notes(writer, piece, audit->notes);
+    eh_json_write_members(writer);
+    eh_json_write_judgement(writer, audit);
 }
 
 void eh_json_write_inner(JsonWriter *writer, const char *key, const eh_report *audit) {

@@ -2,26 +2,27 @@
 #include "render/audit/parts.h"
 
 #include "base/words.h"
-#include "render/remarks.h"
 
-enum { FINDINGS_ON_PAGE = 40, MOST_COMMANDS = 3 };
+enum { FINDINGS_ON_PAGE = 40, MOST_COMMANDS = 3, MOST_LISTED = 8 };
 
 const char *eh_say_verdict(Voice voice, const Audit *audit) {
     Arena *arena = voice.arena;
-    const size_t *counts = audit->status_counts;
+    double failing = (double)eh_count_findings(audit, FAIL);
+    double inconclusive = (double)eh_count_findings(audit, INCONCLUSIVE);
     Strings parts = {0};
-    if (counts[FAIL])
-        eh_strings_add(arena, &parts,
-                       eh_say_amount(arena, (double)counts[FAIL], "failing finding"));
-    if (counts[INCONCLUSIVE])
-        eh_strings_add(arena, &parts,
-                       eh_say_amount(arena, (double)counts[INCONCLUSIVE], "inconclusive finding"));
-    eh_strings_add(arena, &parts, eh_say_amount(arena, (double)counts[WARN], "warning"));
+    if (failing > 0)
+        eh_strings_add(arena, &parts, eh_say_amount(arena, failing, "failing finding"));
+    if (inconclusive > 0)
+        eh_strings_add(arena, &parts, eh_say_amount(arena, inconclusive, "inconclusive finding"));
+    eh_strings_add(arena, &parts,
+                   eh_say_amount(arena, (double)eh_count_findings(audit, WARN), "warning"));
 
     Text text = {.arena = arena};
-    eh_text_format(&text, "%s under %s; %s passed.", eh_say_list(arena, parts, parts.count),
-                   audit->policy.is_default ? "the default policy" : "your policy",
-                   eh_say_amount(arena, (double)counts[PASS], "check"));
+    eh_text_format(&text, "%s under %s", eh_say_list(arena, parts, parts.count),
+                   audit->policy.is_default ? "the default policy" : "your policy");
+    if (!isnan(audit->checks_passed))
+        eh_text_format(&text, "; %s passed", eh_say_amount(arena, audit->checks_passed, "check"));
+    eh_text_add(&text, ".");
     for (size_t i = 0; i < audit->caveats.count; i++)
         eh_text_format(&text, " %s", eh_say_remark(voice, &audit->caveats.items[i]));
     return text.data;
@@ -33,15 +34,14 @@ static void add_rows(Arena *arena, Strings *parts, double rows, const char *caus
 }
 
 static const char *say_rows(Arena *arena, const Audit *audit) {
-    const Cube *cube = audit->cube;
     Strings left_out = {0};
-    add_rows(arena, &left_out, cube->rows_by_exclusion[INCOMPLETE], "incomplete");
-    add_rows(arena, &left_out, cube->rows_by_exclusion[NO_WEIGHT], "without a weight");
-    add_rows(arena, &left_out, cube->rows_by_exclusion[NO_LABEL], "without a label");
-    add_rows(arena, &left_out, cube->rows_by_exclusion[NO_PREDICTION], "without a prediction");
+    add_rows(arena, &left_out, audit->rows_incomplete, "incomplete");
+    add_rows(arena, &left_out, audit->dropped.weight, "without a weight");
+    add_rows(arena, &left_out, audit->dropped.label, "without a label");
+    add_rows(arena, &left_out, audit->dropped.prediction, "without a prediction");
 
     Text text = {.arena = arena};
-    const char *read = eh_say_amount(arena, cube->rows_read, "row");
+    const char *read = eh_say_amount(arena, audit->rows_read, "row");
     if (left_out.count)
         eh_text_format(&text, "%s of %s used; left out: %s.", eh_say_count(arena, audit->rows_used),
                        read, eh_say_list(arena, left_out, left_out.count));
@@ -58,31 +58,35 @@ static const char *say_rows(Arena *arena, const Audit *audit) {
 }
 
 static const char *say_limits(Arena *arena, const Rule *rule) {
-    char min[EH_NUMBER_SIZE], max[EH_NUMBER_SIZE];
-    eh_print_shortest(min, rule->min);
-    eh_print_shortest(max, rule->max);
-    return isinf(rule->max)   ? eh_format(arena, "at least %s", min)
-           : isinf(rule->min) ? eh_format(arena, "at most %s", max)
-                              : eh_format(arena, "%s to %s", min, max);
+    char min[EH_NUMBER_SIZE];
+    char max[EH_NUMBER_SIZE];
+    if (isinf(rule->max))
+        return eh_format(arena, "at least %s", eh_print_shortest(min, rule->min));
+    if (isinf(rule->min))
+        return eh_format(arena, "at most %s", eh_print_shortest(max, rule->max));
+    return eh_format(arena, "%s to %s", eh_print_shortest(min, rule->min),
+                     eh_print_shortest(max, rule->max));
 }
 
 static void lay_out_policy(Page *page, const Policy *policy) {
-    Grid grid = {
-        page->arena,
-        .legend =
-            "A rule fails when the whole range of plausible values lies outside its limits. The "
-            "ranges are "
-            "widened for the number of comparisons, so that chance alone seldom trips a rule."};
+    Arena *arena = page->arena;
+    Grid grid = {.arena = arena,
+                 .legend = "A rule fails when the whole range of plausible values lies outside its "
+                           "limits. The ranges are widened for the number of comparisons, so that "
+                           "chance alone seldom trips a rule."};
     eh_grid_column(&grid, "measure", LEFT, false);
     eh_grid_column(&grid, "must be", LEFT, false);
     eh_grid_column(&grid, "if not", LEFT, false);
     eh_grid_column(&grid, "why", LEFT, true);
-    for (const Rule *rule = policy->rules; rule < policy->rules + policy->rule_count; rule++) {
-        eh_grid_text(&grid, rule->facets.count
-                                ? eh_format(page->arena, "%s, by %s", rule->measure->title,
-                                            eh_say_list(page->arena, rule->facets, 8))
-                                : rule->measure->title);
-        eh_grid_text(&grid, say_limits(page->arena, rule));
+
+    for (size_t i = 0; i < policy->rule_count; i++) {
+        const Rule *rule = &policy->rules[i];
+        const char *title = rule->measure->title;
+        if (rule->facets.count)
+            title =
+                eh_format(arena, "%s, by %s", title, eh_say_list(arena, rule->facets, MOST_LISTED));
+        eh_grid_text(&grid, title);
+        eh_grid_text(&grid, say_limits(arena, rule));
         eh_grid_text(&grid, rule->only_warns ? "warn" : "fail");
         eh_grid_text(&grid, rule->why);
     }
@@ -90,40 +94,65 @@ static void lay_out_policy(Page *page, const Policy *policy) {
     page->pen->grid(page, &grid);
 }
 
-static void lay_out_context(Page *page, const Audit *audit) {
-    Arena *arena = page->arena;
-    const StudyOptions *s = audit->cube->design->options;
-    const Policy *policy = &audit->policy;
-    const char *direction = audit->is_adverse ? "unfavourable" : "favourable";
-    const char *prediction = s->prediction;
-    if (s->prediction_cut || s->prediction_positives.count)
-        prediction = eh_format(arena, "%s; %s: %s", s->prediction, direction,
-                               s->prediction_cut ? s->prediction_cut
-                                                 : eh_join(arena, s->prediction_positives, ", "));
-    const char *known[][2] = {
-        {"Data", eh_say_inputs(arena, audit->inputs)},
-        {"Groups compared by", eh_say_list(arena, s->facets, EH_MOST_FACETS)},
-        {"Outcome", audit->positives.count ? eh_format(arena, "%s; %s: %s", audit->label, direction,
-                                                       eh_say_list(arena, audit->positives, 8))
-                                           : audit->label},
-        {"Prediction", prediction},
-        {"Also compared within", s->strata.count ? eh_join(arena, s->strata, " × ") : NULL},
-        {"Weighted by", s->weight},
-        {"Rows needed to judge a group", eh_say_count(arena, s->min_group)}};
-    Strings names = {0}, values = {0};
-    for (size_t i = 0; i < policy->context_keys.count; i++) {
-        eh_strings_add(arena, &names, policy->context_keys.items[i]);
-        eh_strings_add(arena, &values, policy->context_values.items[i]);
-    }
-    for (size_t i = 0; i < EH_LENGTH(known) && eh_is_roomy(page); i++)
-        if (known[i][1]) {
-            eh_strings_add(arena, &names, known[i][0]);
-            eh_strings_add(arena, &values, known[i][1]);
-        }
-    if (!names.count)
+/* The option's values, or NULL if it was not given. */
+static const char *say_option(Arena *arena, const Audit *audit, const char *name) {
+    const GivenOption *option = eh_given(audit->options, name);
+    return option ? eh_join(arena, option->values, ", ") : NULL;
+}
+
+/* A column, and which of its values were named if any were. NULL without a column. */
+static const char *say_column(Arena *arena, const Audit *audit, const char *column,
+                              const char *named) {
+    if (!column || !named)
+        return column;
+    return eh_format(arena, "%s; %s: %s", column, audit->is_adverse ? "unfavourable" : "favourable",
+                     named);
+}
+
+/* Names and values, for a pen's list of facts. */
+typedef struct Facts {
+    Arena *arena;
+    Strings names, values;
+} Facts;
+
+static void add_fact(Facts *facts, const char *name, const char *value) {
+    if (!value)
         return;
+    eh_strings_add(facts->arena, &facts->names, name);
+    eh_strings_add(facts->arena, &facts->values, value);
+}
+
+static void add_study(Facts *facts, const Audit *audit) {
+    Arena *arena = facts->arena;
+    const char *classes =
+        audit->positives.count ? eh_say_list(arena, audit->positives, MOST_LISTED) : NULL;
+    const char *predicted = say_option(arena, audit, "prediction-cut");
+    if (!predicted)
+        predicted = say_option(arena, audit, "prediction-positive");
+
+    add_fact(facts, "Data", eh_say_inputs(arena, audit->inputs));
+    add_fact(facts, "Groups compared by", say_option(arena, audit, "facet"));
+    add_fact(facts, "Outcome", say_column(arena, audit, audit->label, classes));
+    add_fact(facts, "Prediction",
+             say_column(arena, audit, say_option(arena, audit, "prediction"), predicted));
+    add_fact(facts, "Also compared within",
+             audit->strata.count ? eh_join(arena, audit->strata, " × ") : NULL);
+    add_fact(facts, "Weighted by", say_option(arena, audit, "weight"));
+    add_fact(facts, "Rows needed to judge a group", eh_say_count(arena, audit->min_group));
+}
+
+static void lay_out_context(Page *page, const Audit *audit) {
+    const Policy *policy = &audit->policy;
+    Facts facts = {.arena = page->arena};
+    for (size_t i = 0; i < policy->context_keys.count; i++)
+        add_fact(&facts, policy->context_keys.items[i], policy->context_values.items[i]);
+    if (eh_is_roomy(page))
+        add_study(&facts, audit);
+    if (!facts.names.count)
+        return;
+
     page->pen->heading(page, 1, "Context");
-    page->pen->facts(page, names, values);
+    page->pen->facts(page, facts.names, facts.values);
     if (eh_is_roomy(page))
         lay_out_policy(page, policy);
 }
@@ -142,17 +171,20 @@ static void lay_out_quality(Page *page, const Audit *audit) {
     eh_page_section(page, "Data quality", notes);
 }
 
-static void lay_out_treatment(Page *page, const Audit *audit) {
+/* The distinct commands of the leading findings. */
+static Strings say_commands(const Page *page, const Audit *audit) {
     Strings commands = {0};
-    for (size_t i = 0; i < EH_MIN(audit->finding_count, (size_t)FINDINGS_ON_PAGE) &&
-                       commands.count < MOST_COMMANDS;
-         i++) {
-        if (!audit->findings[i].command)
+    for (size_t i = 0; i < EH_MIN(audit->finding_count, (size_t)FINDINGS_ON_PAGE); i++) {
+        if (!audit->findings[i].command || commands.count == MOST_COMMANDS)
             continue;
         const char *command = eh_say_command(page->voice, audit->findings[i].command, true);
         if (eh_strings_find(commands, command) == commands.count)
             eh_strings_add(page->arena, &commands, command);
     }
+    return commands;
+}
+
+static void lay_out_treatment(Page *page, const Audit *audit) {
     page->pen->heading(page, 1, "Treatment");
     if (!audit->finding_count) {
         eh_page_say(page,
@@ -166,6 +198,7 @@ static void lay_out_treatment(Page *page, const Audit *audit) {
     if (eh_audit_has(audit, NEEDS_PREDICTION))
         eh_page_say(page, "For a gap in the model's predictions, review its features, threshold "
                           "and training data, then audit it again on held-out rows.");
+    Strings commands = say_commands(page, audit);
     if (commands.count)
         eh_page_say(page, "To give every group the same rate of each outcome in a training set, "
                           "rebalance it. Balanced data does not "

@@ -4,11 +4,8 @@
 #include "render/forms.h"
 #include "render/remarks.h"
 
-/* A finding in words. They are made on demand, since most reports show only the worst few. */
-typedef struct Sentence {
-    const char *subject, *statement, *next_step;
-} Sentence;
-Sentence eh_word_finding(Voice voice, const Audit *audit, const Finding *finding);
+/* Writes the members that hold the policy, the findings and the verdict. */
+void eh_json_write_judgement(JsonWriter *writer, const Audit *audit);
 
 /* The findings under their heading, if there are any. */
 void eh_lay_out_findings(Page *page, const Audit *audit);

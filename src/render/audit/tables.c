@@ -179,8 +179,7 @@ static Plot plot_frame(const Section *section, const View *view, const Measure *
     const Facet *facet = view->facet;
     bool is_share = section->topic == REPRESENTATION,
          has_population = measure_in(facet->measures, "population_tvd");
-    Plot frame = {.mark =
-                      is_share ? 1 / facet->summary.possible : threshold(section, facet, plotted)};
+    Plot frame = {.mark = is_share ? 1 / facet->possible : threshold(section, facet, plotted)};
     for (size_t g = 0; g < facet->group_count; g++) {
         const Value *value = eh_value_in(facet->group_measures, facet->groups[g].values, plotted);
         if (view->shown[g])
@@ -386,7 +385,7 @@ static void lay_out_facets(Section *section) {
 static void lay_out_totals(Section *section) {
     const Audit *audit = section->audit;
     MeasureSet all = {0};
-    for (size_t f = 0; f < EH_MIN(audit->facet_count, (size_t)EH_MOST_FACETS); f++)
+    for (size_t f = 0; f < EH_MIN(audit->facet_count, (size_t)MANY_GROUPS); f++)
         for (MeasureSet more = others_of_topic(section, audit->facets[f].measures, all); more.count;
              more.count--)
             EH_APPEND(section->arena, all.items, all.count, *more.items++);
