@@ -2,222 +2,264 @@
  * independent samples. */
 #include "compare/compare.h"
 
-#include "base/words.h"
+#include "compare/match.h"
 
 typedef struct Comparer {
-    Arena *arena;
+    Arena *arena; /* the report's */
+    Arena *scratch;
     const Audit *before, *after;
     Comparison *comparison;
 } Comparer;
 
-/* The same for the same columns and values in any order and, unless `is_exact`, spelling. */
-static Span key_of(Arena *arena, const Facet *facet, const Group *group, bool is_exact) {
-    Strings parts = {0};
-    for (size_t i = 0; i < facet->columns.count; i++) {
-        const char *value = group ? group->names[i] : "";
-        eh_strings_format(arena, &parts, "%s\x1f%s",
-                          eh_category_key(arena, facet->columns.items[i]),
-                          is_exact ? value : eh_category_key(arena, value));
-    }
-    EH_SORT(parts.items, parts.count, eh_order_strings);
-    return eh_span(eh_join(arena, parts, "\x1e"));
+/* What one audit measured in one place. */
+typedef struct Measured {
+    MeasureSet set;
+    const Value *values;
+} Measured;
+
+/* ---- Setting values side by side. A `place` is a difference that has only its place so far. ----
+ */
+
+static Value copy_value(Arena *arena, Value value) {
+    if (value.reason)
+        value.reason = eh_copy(arena, value.reason);
+    return value;
 }
 
-static void add(const Comparer *c, Difference difference) {
-    EH_APPEND(c->arena, c->comparison->differences, c->comparison->count, difference);
+static void add_difference(const Comparer *comparer, Difference difference) {
+    Comparison *comparison = comparer->comparison;
+    difference.before = copy_value(comparer->arena, difference.before);
+    difference.after = copy_value(comparer->arena, difference.after);
+    EH_APPEND(comparer->arena, comparison->differences, comparison->count, difference);
 }
 
-static void compare_values(const Comparer *c, Difference place, MeasureSet before_set,
-                           const Value *before, MeasureSet after_set, const Value *after) {
-    for (size_t i = 0; i < after_set.count; i++) {
-        const Value *earlier = eh_value_in(before_set, before, after_set.items[i]);
-        if (!earlier || !eh_is_present(*earlier) || !eh_is_present(after[i]))
+static Value change_between(Value before, Value after) {
+    if (after.value == before.value) /* even if both are infinite */
+        return eh_value(0);
+    return eh_value(after.value - before.value);
+}
+
+static void compare_values(const Comparer *comparer, Difference place, Measured before,
+                           Measured after) {
+    /* Under --positive and --adverse, one id is the rate of opposite things. */
+    bool name_opposites =
+        !place.class_name && comparer->before->is_adverse != comparer->after->is_adverse;
+
+    for (size_t i = 0; i < after.set.count; i++) {
+        const Measure *measure = after.set.items[i];
+        const Value *earlier = eh_value_in(before.set, before.values, measure);
+        if (!earlier || !eh_is_present(*earlier) || !eh_is_present(after.values[i]))
             continue;
-        /* Under --positive and --adverse, one id is the rate of opposite things. */
-        if (after_set.items[i]->follows_named_value && !place.class_name &&
-            c->before->is_adverse != c->after->is_adverse)
+        if (name_opposites && measure->follows_named_value)
             continue;
 
-        place.measure = after_set.items[i];
-        place.before = *earlier;
-        place.after = after[i];
-        place.change =
-            eh_value(after[i].value == earlier->value ? 0 : after[i].value - earlier->value);
-        place.shift = UNTESTED;
-        add(c, place);
-    }
-}
-
-static size_t find_class(const Comparer *c, const char *name) {
-    size_t k = eh_strings_find(c->before->classes, name);
-    for (size_t i = 0; k == c->before->classes.count && i < c->before->classes.count; i++)
-        if (eh_same(eh_category_key(c->arena, name),
-                    eh_category_key(c->arena, c->before->classes.items[i])))
-            k = i;
-    return k;
-}
-
-static void compare_groups(const Comparer *c, const Facet *before, const Group *earlier,
-                           const Facet *after, const Group *group) {
-    compare_values(c, (Difference){after, group}, before->group_measures, earlier->values,
-                   after->group_measures, group->values);
-    for (size_t k = 0;
-         before->class_measures.count && after->class_measures.count && k < c->after->classes.count;
-         k++) {
-        size_t match = find_class(c, c->after->classes.items[k]);
-        if (match < c->before->classes.count)
-            compare_values(
-                c, (Difference){after, group, c->after->classes.items[k]}, before->class_measures,
-                earlier->class_values + match * before->class_measures.count, after->class_measures,
-                group->class_values + k * after->class_measures.count);
+        Difference difference = place;
+        difference.measure = measure;
+        difference.before = *earlier;
+        difference.after = after.values[i];
+        difference.change = change_between(*earlier, after.values[i]);
+        difference.status = CHANGE_UNTESTED;
+        add_difference(comparer, difference);
     }
 }
 
-static void add_lone_group(const Comparer *c, const Facet *facet, const Group *group, Shift shift) {
-    Value share = eh_group_value(facet, group, "share"),
-          absent = eh_undefined("this group is absent");
-    if (group->rows > 0)
-        add(c, (Difference){facet, group, NULL, eh_measure_named("share"),
-                            shift == ONLY_BEFORE ? share : absent,
-                            shift == ONLY_BEFORE ? absent : share, eh_value(NAN), shift});
+static Measured of_facet(const Facet *facet) {
+    return (Measured){.set = facet->measures, .values = facet->values};
 }
 
-/* Which group of the earlier facet goes with each of the later one. */
-typedef struct Pairing {
-    const Group **earlier; /* per later group, or NULL */
-    bool *is_taken;        /* per earlier group */
-} Pairing;
+static Measured of_group(const Facet *facet, const Group *group) {
+    return (Measured){.set = facet->group_measures, .values = group->values};
+}
 
-/* Pairs the groups that are still alone. Of several with one key, the first is taken. */
-static void pair_groups(Arena *arena, Pairing pairing, const Facet *before, const Facet *after,
-                        bool is_exact) {
-    Interner keys = eh_interner(arena);
-    size_t *first = EH_NEW(arena, size_t, before->group_count);
-    for (size_t g = before->group_count; g--;)
-        if (!pairing.is_taken[g])
-            first[eh_intern(&keys, key_of(arena, before, &before->groups[g], is_exact))] = g;
+static Measured of_class(const Facet *facet, const Group *group, size_t class_index) {
+    return (Measured){.set = facet->class_measures,
+                      .values = group->class_values + class_index * facet->class_measures.count};
+}
 
-    for (size_t g = 0; keys.count && g < after->group_count; g++) {
-        if (pairing.earlier[g])
+static Difference place_of(Arena *arena, const Facet *facet, const Group *group) {
+    return (Difference){.columns = eh_copy_strings(arena, facet->columns),
+                        .values = eh_copy_strings(arena, eh_group_values(facet, group))};
+}
+
+static void compare_groups(const Comparer *comparer, const Facet *before, const Group *earlier,
+                           const Facet *after, const Group *later) {
+    Difference place = place_of(comparer->arena, after, later);
+    compare_values(comparer, place, of_group(before, earlier), of_group(after, later));
+    if (!before->class_measures.count || !after->class_measures.count)
+        return;
+
+    Strings classes = comparer->after->classes;
+    for (size_t k = 0; k < classes.count; k++) {
+        size_t match = eh_match_class(comparer->scratch, comparer->before, classes.items[k]);
+        if (match == EH_NO_CLASS)
             continue;
-        uint32_t id = eh_interner_find(&keys, key_of(arena, after, &after->groups[g], is_exact));
-        if (id == EH_NONE || pairing.is_taken[first[id]])
-            continue;
-        pairing.earlier[g] = &before->groups[first[id]];
-        pairing.is_taken[first[id]] = true;
+
+        place.class_name = eh_copy(comparer->arena, classes.items[k]);
+        compare_values(comparer, place, of_class(before, earlier, match),
+                       of_class(after, later, k));
     }
 }
 
-static void compare_facets(const Comparer *c, const Facet *before, const Facet *after) {
-    compare_values(c, (Difference){.facet = after}, before->measures, before->values,
-                   after->measures, after->values);
+/* Lists the share of a group that only one audit has, unless it has no rows there either. */
+static void add_lone_group(const Comparer *comparer, const Facet *facet, const Group *group,
+                           ChangeStatus status) {
+    if (group->rows <= 0)
+        return;
+
+    Value share = eh_group_value(facet, group, "share");
+    Difference difference = place_of(comparer->arena, facet, group);
+    difference.measure = eh_measure_named("share");
+    difference.before = status == GROUP_REMOVED ? share : eh_value(NAN);
+    difference.after = status == GROUP_ADDED ? share : eh_value(NAN);
+    difference.change = eh_value(NAN);
+    difference.status = status;
+    add_difference(comparer, difference);
+}
+
+static void compare_facets(const Comparer *comparer, const Facet *before, const Facet *after) {
+    Difference place = place_of(comparer->arena, after, NULL);
+    compare_values(comparer, place, of_facet(before), of_facet(after));
     if (!before->group_count || !after->group_count)
         return;
 
-    Arena *scratch = eh_arena(c->arena);
-    Pairing pairing = {.earlier = EH_NEW(scratch, const Group *, after->group_count),
-                       .is_taken = EH_NEW(scratch, bool, before->group_count)};
-    pair_groups(scratch, pairing, before, after, true);
-    pair_groups(scratch, pairing, before, after, false);
-
+    Arena *own = eh_arena(comparer->scratch);
+    Pairing pairing = eh_match_groups(own, before, after);
     for (size_t g = 0; g < after->group_count; g++) {
         if (pairing.earlier[g])
-            compare_groups(c, before, pairing.earlier[g], after, &after->groups[g]);
+            compare_groups(comparer, before, pairing.earlier[g], after, &after->groups[g]);
         else
-            add_lone_group(c, after, &after->groups[g], ONLY_AFTER);
+            add_lone_group(comparer, after, &after->groups[g], GROUP_ADDED);
     }
+
     for (size_t g = 0; g < before->group_count; g++)
         if (!pairing.is_taken[g])
-            add_lone_group(c, before, &before->groups[g], ONLY_BEFORE);
-    eh_free(scratch);
+            add_lone_group(comparer, before, &before->groups[g], GROUP_REMOVED);
+    eh_free(own);
 }
 
-static bool can_test(const Difference *d) {
-    return d->shift == UNTESTED && isfinite(d->change.value) && isfinite(d->before.value) &&
-           !isnan(d->before.low + d->before.high) && !isnan(d->after.low + d->after.high);
+/* ---- Testing the changes ---- */
+
+static Interval interval_of(Value value) {
+    return (Interval){.low = value.low, .high = value.high};
 }
 
-/* The interval of a change comes from the two intervals, widened for all the changes tested. */
+static bool can_test(const Difference *difference) {
+    Value before = difference->before;
+    Value after = difference->after;
+    bool is_finite = isfinite(before.value) && isfinite(difference->change.value);
+    bool have_intervals = !isnan(before.low + before.high) && !isnan(after.low + after.high);
+    return difference->status == CHANGE_UNTESTED && is_finite && have_intervals;
+}
+
+/* The interval of a change comes from the two 95% intervals, with each arm `widening` times as
+ * long. The change is beyond chance if that leaves out 0. */
+static void test_change(Difference *difference, double widening) {
+    Value before = difference->before;
+    Value after = difference->after;
+    Interval interval =
+        eh_difference_interval(after.value, interval_of(after), before.value, interval_of(before));
+
+    Value *change = &difference->change;
+    change->low = change->value - widening * (change->value - interval.low);
+    change->high = change->value + widening * (interval.high - change->value);
+
+    bool leaves_out_zero = change->low > 0 || change->high < 0;
+    difference->status = leaves_out_zero ? CHANGE_BEYOND_CHANCE : CHANGE_WITHIN_CHANCE;
+}
+
+/* All the tests share one 5% chance of a false alarm, by Bonferroni's rule. */
 static void test_changes(Comparison *comparison) {
     double tests = 0;
     for (size_t i = 0; i < comparison->count; i++)
         tests += can_test(&comparison->differences[i]);
+
     double widening = eh_z_for(tests) / EH_Z95;
-    for (size_t i = 0; i < comparison->count; i++) {
-        Difference *d = &comparison->differences[i];
-        if (!can_test(d))
-            continue;
-        Interval interval =
-            eh_difference_interval(d->after.value, (Interval){d->after.low, d->after.high},
-                                   d->before.value, (Interval){d->before.low, d->before.high});
-        d->change.low = d->change.value - widening * (d->change.value - interval.low);
-        d->change.high = d->change.value + widening * (interval.high - d->change.value);
-        d->shift = d->change.low > 0 || d->change.high < 0 ? BEYOND_NOISE : WITHIN_NOISE;
-    }
+    for (size_t i = 0; i < comparison->count; i++)
+        if (can_test(&comparison->differences[i]))
+            test_change(&comparison->differences[i], widening);
 }
 
-static const Facet *find_facet(Arena *arena, const Audit *audit, const Facet *wanted) {
-    const char *key = key_of(arena, wanted, NULL, false).data;
-    for (const Facet *facet = audit->facets; facet < audit->facets + audit->facet_count; facet++)
-        if (facet->columns.count == wanted->columns.count &&
-            eh_same(key, key_of(arena, facet, NULL, false).data))
-            return facet;
-    return NULL;
+/* ---- Notes on what is not comparable ---- */
+
+static void note_lone_columns(const Comparer *comparer, const Audit *audit, const Audit *other) {
+    Strings lone = {0};
+    for (size_t f = 0; f < audit->facet_count; f++) {
+        const Facet *facet = &audit->facets[f];
+        if (facet->columns.count == 1 && !eh_match_facet(comparer->scratch, other, facet))
+            eh_strings_add(comparer->scratch, &lone, facet->columns.items[0]);
+    }
+
+    if (lone.count)
+        EH_REMARK(comparer->arena, &comparer->comparison->notes, .kind = "facets_on_one_side",
+                  .facts = {EH_TEXT("input", audit->inputs.items[0]), EH_LIST("names", lone)});
 }
 
-static void check_comparable(const Comparer *c) {
-    const Audit *audits[] = {c->before, c->after};
-    const char *favourable[2];
-    for (int i = 0; i < 2; i++) {
-        Strings keys = {0}, lone = {0};
-        Strings classes = eh_classes_of(c->arena, audits[i], FAVOURABLE);
-        for (size_t k = 0; k < classes.count; k++)
-            eh_strings_add(c->arena, &keys, eh_category_key(c->arena, classes.items[k]));
-        favourable[i] = eh_join(c->arena, keys, ", ");
-        for (size_t f = 0; f < audits[i]->facet_count; f++)
-            if (audits[i]->facets[f].columns.count == 1 &&
-                !find_facet(c->arena, audits[!i], &audits[i]->facets[f]))
-                eh_strings_add(c->arena, &lone, audits[i]->facets[f].columns.items[0]);
-        if (lone.count)
-            eh_add_sentence(c->arena, &c->comparison->notes,
-                            eh_format(c->arena, "Not compared, as only %s has them: %s.",
-                                      audits[i]->inputs.items[0], eh_say_list(c->arena, lone, 8)));
-    }
-    if (!eh_same(favourable[0], favourable[1]))
-        eh_add_sentence(
-            c->arena, &c->comparison->notes,
-            eh_format(
-                c->arena,
-                "The favourable outcome differs (%s, then %s), so rates may not be comparable.",
-                eh_say_values(c->arena, eh_classes_of(c->arena, c->before, FAVOURABLE), 4),
-                eh_say_values(c->arena, eh_classes_of(c->arena, c->after, FAVOURABLE), 4)));
-    if (c->before->is_adverse != c->after->is_adverse)
-        eh_add_sentence(c->arena, &c->comparison->notes,
-                        "One audit names the favourable value and the other the unfavourable one, "
-                        "so the rates of the named value are not compared.");
-    if (c->before->label && c->after->label &&
-        !eh_same(eh_category_key(c->arena, c->before->label),
-                 eh_category_key(c->arena, c->after->label)))
-        eh_add_sentence(c->arena, &c->comparison->notes,
-                        eh_format(c->arena, "The label differs: %s, then %s.", c->before->label,
-                                  c->after->label));
+static bool lists_match(Arena *scratch, Strings a, Strings b) {
+    if (a.count != b.count)
+        return false;
+
+    for (size_t i = 0; i < a.count; i++)
+        if (!eh_names_match(scratch, a.items[i], b.items[i]))
+            return false;
+    return true;
+}
+
+static void note_other_outcomes(const Comparer *comparer) {
+    Arena *arena = comparer->arena;
+    Arena *scratch = comparer->scratch;
+    Remarks *notes = &comparer->comparison->notes;
+    const Audit *before = comparer->before;
+    const Audit *after = comparer->after;
+
+    Strings was_favourable = eh_classes_of(scratch, before, FAVOURABLE);
+    Strings is_favourable = eh_classes_of(scratch, after, FAVOURABLE);
+    if (!lists_match(scratch, was_favourable, is_favourable))
+        EH_REMARK(arena, notes, .kind = "favourable_differs",
+                  .facts = {EH_LIST("before", was_favourable), EH_LIST("after", is_favourable)});
+
+    if (before->is_adverse != after->is_adverse)
+        EH_REMARK(arena, notes, .kind = "naming_differs");
+
+    if (before->label && after->label && !eh_names_match(scratch, before->label, after->label))
+        EH_REMARK(arena, notes, .kind = "label_differs",
+                  .facts = {EH_TEXT("before", before->label), EH_TEXT("after", after->label)});
+}
+
+/* ---- The whole ---- */
+
+static ComparedAudit side_of(Arena *arena, const Audit *audit) {
+    return (ComparedAudit){.inputs = eh_copy_strings(arena, audit->inputs),
+                           .rows_used = audit->rows_used,
+                           .verdict = audit->verdict};
 }
 
 Comparison *eh_compare_audits(Arena *arena, const Audit *before, const Audit *after) {
-    Comparer c = {arena, before, after, EH_NEW(arena, Comparison, 1)};
-    size_t shared = 0;
-    compare_facets(&c, &before->whole, &after->whole);
-    for (const Facet *facet = after->facets; facet < after->facets + after->facet_count; facet++) {
-        const Facet *earlier = find_facet(arena, before, facet);
-        if (earlier)
-            compare_facets(&c, earlier, facet);
-        shared += earlier != NULL;
+    Comparison *comparison = EH_NEW(arena, Comparison, 1);
+    *comparison = (Comparison){.before = side_of(arena, before), .after = side_of(arena, after)};
+    Comparer comparer = {.arena = arena,
+                         .scratch = eh_arena(arena),
+                         .before = before,
+                         .after = after,
+                         .comparison = comparison};
+
+    compare_facets(&comparer, &before->whole, &after->whole);
+    bool share_a_facet = false;
+    for (size_t f = 0; f < after->facet_count; f++) {
+        const Facet *earlier = eh_match_facet(comparer.scratch, before, &after->facets[f]);
+        if (earlier) {
+            compare_facets(&comparer, earlier, &after->facets[f]);
+            share_a_facet = true;
+        }
     }
-    if (!shared)
+    if (!share_a_facet)
         eh_fail(EH_ERROR_USAGE,
                 "%s and %s have no facet in common; audit both with the same --facet",
                 before->inputs.items[0], after->inputs.items[0]);
-    check_comparable(&c);
-    test_changes(c.comparison);
-    return c.comparison;
+
+    test_changes(comparison);
+    note_lone_columns(&comparer, before, after);
+    note_lone_columns(&comparer, after, before);
+    note_other_outcomes(&comparer);
+    eh_free(comparer.scratch);
+    return comparison;
 }

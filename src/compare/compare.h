@@ -3,5 +3,6 @@
 
 #include "report/comparison.h"
 
-/* Fails if they have no facet in common. The arena owns the result. */
+/* Sets each measure that the audits share beside its earlier value, and tests the change. Fails if
+ * they have no facet in common. The arena owns the result, which points into neither audit. */
 Comparison *eh_compare_audits(Arena *arena, const Audit *before, const Audit *after);

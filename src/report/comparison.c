@@ -1,6 +1,12 @@
 #include "report/comparison.h"
 
-const char *eh_shift_name(Shift shift) {
-    static const char *const NAMES[] = {"changed", "chance", "untested", "removed", "added"};
-    return NAMES[shift];
+const char *eh_change_status_name(ChangeStatus status) {
+    static const char *const NAMES[CHANGE_STATUSES] = {
+        [CHANGE_BEYOND_CHANCE] = "changed",
+        [CHANGE_WITHIN_CHANCE] = "chance",
+        [CHANGE_UNTESTED] = "untested",
+        [GROUP_REMOVED] = "removed",
+        [GROUP_ADDED] = "added",
+    };
+    return NAMES[status];
 }

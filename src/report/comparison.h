@@ -3,22 +3,39 @@
 
 #include "report/audit.h"
 
-typedef enum Shift { BEYOND_NOISE, WITHIN_NOISE, UNTESTED, ONLY_BEFORE, ONLY_AFTER } Shift;
+/* What became of a measure between the audits. */
+typedef enum ChangeStatus {
+    CHANGE_BEYOND_CHANCE,
+    CHANGE_WITHIN_CHANCE,
+    CHANGE_UNTESTED, /* a side has no interval, or no finite value */
+    GROUP_REMOVED,   /* only the earlier audit has its group */
+    GROUP_ADDED,
+    CHANGE_STATUSES
+} ChangeStatus;
 
-/* One measure in two audits. */
+/* One measure in two audits. Its place is spelled as in the later one, if that has it. */
 typedef struct Difference {
-    const Facet *facet;
-    const Group *group; /* or NULL, for the facet */
-    const char *class_name;
+    Strings columns;        /* of its facet; none for the whole dataset */
+    Strings values;         /* of its group, one per column; none for the facet itself */
+    const char *class_name; /* or NULL */
     const Measure *measure;
     Value before, after, change;
-    Shift shift;
+    ChangeStatus status;
 } Difference;
 
+/* What a comparison shows of one of its audits. */
+typedef struct ComparedAudit {
+    Strings inputs;
+    double rows_used;
+    Status verdict;
+} ComparedAudit;
+
 typedef struct Comparison {
+    ComparedAudit before, after;
     Difference *differences;
     size_t count;
     Remarks notes;
 } Comparison;
 
-const char *eh_shift_name(Shift shift);
+/* The status as JSON and CSV spell it. It is static. */
+const char *eh_change_status_name(ChangeStatus status);
