@@ -17,12 +17,8 @@ static int order_by_weight(const void *left, const void *right) {
     return EH_ORDER(a->level, b->level);
 }
 
-static bool is_ordered(const ColumnProfile *column) {
-    return eh_is_quantity(column) || column->kind == KIND_DATE;
-}
-
 bool eh_has_bins(const ColumnProfile *column) {
-    return is_ordered(column) || (eh_is_nominal(column) && !column->has_many);
+    return eh_is_ordered(column) || (eh_is_nominal(column) && !column->has_many);
 }
 
 static void bin_levels(Arena *arena, Binning *binning, size_t most) {
@@ -40,7 +36,7 @@ static void bin_levels(Arena *arena, Binning *binning, size_t most) {
 
 void eh_add_binning(Arena *arena, Binnings *binnings, const ColumnProfile *column, size_t most) {
     Binning binning = {.profile = column, .count = 1, .offset = binnings->bins};
-    if (is_ordered(column) && (column->distinct > FEW_NUMBERS || column->has_many)) {
+    if (eh_is_ordered(column) && (column->distinct > FEW_NUMBERS || column->has_many)) {
         binning.has_edges = true;
         binning.edge_count = eh_quantile_edges(arena, column, EH_NUMBER_BINS, binning.edges);
         binning.count = (uint32_t)binning.edge_count + 2;

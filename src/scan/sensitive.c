@@ -1,10 +1,9 @@
 /* Columns that look sensitive, by their name or by their values. The words are English. */
 #include "scan/parts.h"
 
-#include "base/words.h"
 #include "rows/profile/names.h"
 
-enum { MOST_LEVELS = 300, LONGEST_VALUE = 64, MOST_LETTERS = 3 };
+enum { MOST_LEVELS = 300, LONGEST_VALUE = 64, MOST_LETTERS = 3, VALUES_SHOWN = 2 };
 static const double MATCHING_SHARE = 0.6;
 
 typedef struct Attribute {
@@ -96,13 +95,14 @@ static bool may_have_initials(const Attribute *attribute, const ColumnProfile *c
            !eh_name_has(column->name, "charge degree size grade type class");
 }
 
-/* Two of the column's values that belong to the attribute, if most of its rows have such. */
-static const char *say_matching_values(Arena *arena, const Attribute *attribute,
-                                       const ColumnProfile *column) {
+/* Two of the column's values that belong to the attribute, if most of its rows have such; else
+ * none. The arena owns them. */
+static Strings matching_values(Arena *arena, const Attribute *attribute,
+                               const ColumnProfile *column) {
     if (!attribute->values || !eh_is_nominal(column) || column->summary.texts <= 0)
-        return NULL;
+        return (Strings){0};
 
-    const char *found[2];
+    const char *found[VALUES_SHOWN];
     size_t count = 0;
     double weight = 0;
     bool takes_initials = may_have_initials(attribute, column);
@@ -112,40 +112,48 @@ static const char *say_matching_values(Arena *arena, const Attribute *attribute,
         bool is_word = strlen(value) < LONGEST_VALUE && eh_name_has(value, attribute->values);
         if (!is_initial && !is_word)
             continue;
-        if (count < EH_LENGTH(found))
+
+        if (count < VALUES_SHOWN)
             found[count++] = value;
         weight += column->levels[i].weight;
     }
 
     double filled = column->summary.texts + column->summary.numbers;
-    if (count < EH_LENGTH(found) || weight < MATCHING_SHARE * filled)
-        return NULL;
-    return eh_say_values(arena, (Strings){.items = found, .count = count}, count);
+    if (count < VALUES_SHOWN || weight < MATCHING_SHARE * filled)
+        return (Strings){0};
+    return eh_copy_strings(arena, (Strings){.items = found, .count = count});
 }
 
-size_t eh_spot_attribute(Arena *arena, ScannedColumn *column, bool in_census) {
-    const ColumnProfile *profile = column->profile;
-    if (profile->kind == KIND_EMPTY)
-        return SIZE_MAX;
+static Sensitivity *new_sensitivity(Arena *arena, const Attribute *attribute, Clue clue,
+                                    Strings values) {
+    Sensitivity *sensitivity = EH_NEW(arena, Sensitivity, 1);
+    *sensitivity = (Sensitivity){.attribute = attribute->name, .clue = clue, .values = values};
+    return sensitivity;
+}
 
+Sensitivity *eh_spot_attribute(Arena *arena, const ColumnProfile *column, bool in_census,
+                               size_t *rank) {
+    if (column->kind == KIND_EMPTY)
+        return NULL;
+
+    /* Any attribute that fits the name goes before one that fits only the values. */
     for (size_t i = 0; i < EH_LENGTH(ATTRIBUTES); i++) {
-        if (!is_named_for(&ATTRIBUTES[i], profile->name, in_census))
+        if (!is_named_for(&ATTRIBUTES[i], column->name, in_census))
             continue;
-        const char *values = say_matching_values(arena, &ATTRIBUTES[i], profile);
-        column->attribute = ATTRIBUTES[i].name;
-        column->reason = "its name";
-        if (values)
-            column->reason = eh_format(arena, "its name, and its values include %s", values);
-        return i;
+
+        Strings values = matching_values(arena, &ATTRIBUTES[i], column);
+        Clue clue = values.count ? CLUE_NAME_AND_VALUES : CLUE_NAME;
+        *rank = i;
+        return new_sensitivity(arena, &ATTRIBUTES[i], clue, values);
     }
 
     for (size_t i = 0; i < EH_LENGTH(ATTRIBUTES); i++) {
-        const char *values = say_matching_values(arena, &ATTRIBUTES[i], profile);
-        if (!values)
+        Strings values = matching_values(arena, &ATTRIBUTES[i], column);
+        if (!values.count)
             continue;
-        column->attribute = ATTRIBUTES[i].name;
-        column->reason = eh_format(arena, "its values include %s", values);
-        return i;
+
+        *rank = i;
+        return new_sensitivity(arena, &ATTRIBUTES[i], CLUE_VALUES, values);
     }
-    return SIZE_MAX;
+    return NULL;
 }

@@ -1,14 +1,17 @@
+/* A scan as a page. */
 #include "render/forms.h"
 
 #include "base/words.h"
+#include "render/remarks.h"
+#include "render/scan/wording.h"
 
 enum { MOST_COLUMNS = 60, PROXIES_PER_FACET = 4, MOST_ITEMS = 10, MOST_WORDS = 3 };
-static const double WEAKEST_PROXY = 0.1;
+static const double WEAKEST_PROXY = 0.1; /* by Cramér's V */
 
 /* Adds a last item if the list shows only some of `count` things. */
 static void note_the_rest(Arena *arena, Strings *items, size_t count) {
     if (count > items->count)
-        eh_strings_format(arena, items, "--format json lists %zu more.", count - items->count);
+        eh_strings_format(arena, items, "The JSON report lists %zu more.", count - items->count);
 }
 
 static void lay_out_sensitive(Page *page, const Scan *scan) {
@@ -16,23 +19,29 @@ static void lay_out_sensitive(Page *page, const Scan *scan) {
     size_t count = 0;
     for (size_t c = 0; c < scan->column_count; c++) {
         const ScannedColumn *column = &scan->columns[c];
-        if (column->attribute && count++ < MOST_COLUMNS)
-            eh_strings_format(page->arena, &items, "%s may hold %s: %s.", column->profile->name,
-                              column->attribute, column->reason);
+        if (!column->sensitivity)
+            continue;
+
+        count++;
+        if (items.count < MOST_COLUMNS)
+            eh_strings_format(page->arena, &items, "%s may hold %s: %s.", column->name,
+                              eh_say_attribute(column->sensitivity),
+                              eh_say_why_sensitive(page->voice, column->sensitivity));
     }
+
     note_the_rest(page->arena, &items, count);
     eh_page_section(page, "Columns that look sensitive", items);
 }
 
 static void lay_out_labels(Page *page, const Scan *scan) {
     Strings items = {0};
-    for (size_t i = 0; i < EH_MIN(scan->labels.count, (size_t)MOST_ITEMS); i++) {
-        for (size_t c = 0; c < scan->column_count; c++) {
-            const ScannedColumn *column = &scan->columns[c];
-            if (column->profile->name == scan->labels.items[i])
-                eh_strings_format(page->arena, &items, "%s: %s.", column->profile->name,
-                                  column->label_reason);
-        }
+    for (size_t i = 0; i < EH_MIN(scan->label_count, (size_t)MOST_ITEMS); i++) {
+        const LikelyLabel *label = &scan->labels[i];
+        const char *reason = eh_say_why_label(page->voice, label);
+        if (reason)
+            eh_strings_format(page->arena, &items, "%s: %s.", label->column, reason);
+        else
+            eh_strings_add(page->arena, &items, label->column);
     }
     eh_page_section(page, "Likely labels", items);
 }
@@ -42,20 +51,23 @@ static void add_proxy_rows(Grid *grid, const Scan *scan, const char *facet) {
     for (size_t i = 0; i < scan->proxy_count && shown < PROXIES_PER_FACET; i++) {
         const Proxy *proxy = &scan->proxies[i];
         double strength = proxy->association.cramers_v;
-        if (proxy->facet != facet || strength < WEAKEST_PROXY)
+        bool is_notable = strength >= WEAKEST_PROXY;
+        if (!is_notable || !eh_same(proxy->facet, facet))
             continue;
 
-        eh_grid_text(grid, shown++ ? "" : facet);
+        eh_grid_text(grid, shown ? "" : facet);
         eh_grid_text(grid, proxy->column);
         eh_grid_text(grid, eh_say_number(grid->arena, strength));
         eh_grid_plot(grid,
                      (Plot){.value = strength, .low = NAN, .high = NAN, .mark = NAN, .most = 1});
         eh_grid_text(grid, eh_say_number(grid->arena, proxy->association.theils_u));
+        shown++;
     }
 }
 
 static void lay_out_proxies(Page *page, const Scan *scan) {
-    if (!scan->tested_pairs)
+    bool was_searched = scan->tested_pairs > 0 || scan->proxy_count;
+    if (!was_searched)
         return;
 
     Grid grid = {.arena = page->arena,
@@ -66,11 +78,14 @@ static void lay_out_proxies(Page *page, const Scan *scan) {
     eh_grid_column(&grid, "Cramér's V", RIGHT, false);
     eh_grid_column(&grid, "", PLOTTED, false);
     eh_grid_column(&grid, "Theil's U", RIGHT, true);
+
     bool has_untested = false;
     for (size_t c = 0; c < scan->column_count; c++) {
-        has_untested |= scan->columns[c].untested != TESTED;
-        if (scan->columns[c].attribute)
-            add_proxy_rows(&grid, scan, scan->columns[c].profile->name);
+        const ScannedColumn *column = &scan->columns[c];
+        if (column->untested != TESTED)
+            has_untested = true;
+        else if (column->sensitivity)
+            add_proxy_rows(&grid, scan, column->name);
     }
 
     page->pen->heading(page, 1, "Proxies");
@@ -87,8 +102,9 @@ static void lay_out_proxies(Page *page, const Scan *scan) {
                 has_untested ? ", and so may those that were not tested" : "");
 }
 
-static const char *say_untested(Arena *arena, Untested cause, const ColumnProfile *first) {
-    switch (cause) {
+static const char *say_untested(Voice voice, const ScannedColumn *column) {
+    Arena *arena = voice.arena;
+    switch (column->untested) {
     case UNTESTED_ID:
         return "nearly every row has its own value, or the numbers look like IDs";
     case UNTESTED_VARIED:
@@ -96,13 +112,14 @@ static const char *say_untested(Arena *arena, Untested cause, const ColumnProfil
     case UNTESTED_TYPE:
         return "a type that can only be copied, such as a list";
     case UNTESTED_AMOUNTS:
-        if (!first->words.count)
+        if (!column->example)
             return "numbers written as text. Save them as plain numbers";
         return eh_format(arena, "numbers written as text, such as %s. Save them as plain numbers",
-                         eh_say_value(arena, first->words.items[0]));
+                         eh_say_value(arena, column->example));
     default:
-        return "too many columns look sensitive to seek the proxies of all. Name those that "
-               "matter with --facet";
+        return eh_spell(
+            voice, "too many columns look sensitive to seek the proxies of all. Name those that "
+                   "matter with --facet");
     }
 }
 
@@ -113,16 +130,19 @@ static void lay_out_untested(Page *page, const Scan *scan) {
     Strings items = {0};
     for (size_t i = 0; i < EH_LENGTH(CAUSES); i++) {
         Strings names = {0};
-        const ColumnProfile *first = NULL;
+        const ScannedColumn *first = NULL;
         for (size_t c = 0; c < scan->column_count; c++) {
-            if (scan->columns[c].untested != CAUSES[i])
+            const ScannedColumn *column = &scan->columns[c];
+            if (column->untested != CAUSES[i])
                 continue;
-            first = first ? first : scan->columns[c].profile;
-            eh_strings_add(arena, &names, scan->columns[c].profile->name);
+            if (!first)
+                first = column;
+            eh_strings_add(arena, &names, column->name);
         }
+
         if (first)
             eh_strings_format(arena, &items, "%s: %s.", eh_say_list(arena, names, MOST_ITEMS),
-                              say_untested(arena, CAUSES[i], first));
+                              say_untested(page->voice, first));
     }
     eh_page_section(page, "Not tested for proxies", items);
 }
@@ -135,8 +155,9 @@ static void lay_out_uneven(Page *page, const Scan *scan) {
         eh_strings_format(arena, &items,
                           "%s is missing in %s of rows with %s %s, against %s of the rest.",
                           uneven->column, eh_say_percent(arena, uneven->share), uneven->facet,
-                          uneven->group, eh_say_percent(arena, uneven->rest_share));
+                          eh_say_uneven_group(uneven), eh_say_percent(arena, uneven->rest_share));
     }
+
     note_the_rest(arena, &items, scan->uneven_count);
     eh_page_section(page, "Missing more often in some groups", items);
 }
@@ -146,35 +167,44 @@ static const char *say_exactly(Arena *arena, double number) {
     return eh_copy(arena, eh_print_shortest(text, number));
 }
 
-static const char *say_oddities(Arena *arena, const ColumnProfile *column) {
-    Text text = {.arena = arena};
-    eh_text_format(&text, "%s runs from %s to %s, but for ", column->name,
-                   say_exactly(arena, column->codes.least), say_exactly(arena, column->codes.most));
-
+static const char *say_codes(Arena *arena, const OddCells *odd) {
     Strings codes = {0};
-    for (size_t i = 0; i < column->codes.count; i++)
-        eh_strings_add(arena, &codes, say_exactly(arena, column->codes.numbers[i]));
-    if (codes.count)
-        eh_text_format(&text, "%s, which may be %s%s", eh_say_list(arena, codes, codes.count),
-                       codes.count == 1 ? "a code" : "codes", column->words.count ? ", and " : "");
-
-    Strings words = {.items = column->words.items,
-                     .count = EH_MIN(column->words.count, (size_t)MOST_WORDS)};
-    if (words.count)
-        eh_text_format(&text, "the text %s%s", eh_say_values(arena, words, words.count),
-                       words.count < column->words.count ? ", among others" : "");
-    eh_text_add(&text, ".");
-    return text.data;
+    for (size_t i = 0; i < odd->code_count; i++)
+        eh_strings_add(arena, &codes, say_exactly(arena, odd->codes[i]));
+    return eh_format(arena, "%s, which may be %s", eh_say_list(arena, codes, codes.count),
+                     codes.count == 1 ? "a code" : "codes");
 }
 
-static void lay_out_oddities(Page *page, const Scan *scan) {
+static const char *say_stray_words(Arena *arena, Strings words) {
+    Strings shown = {.items = words.items, .count = EH_MIN(words.count, (size_t)MOST_WORDS)};
+    return eh_format(arena, "the text %s%s", eh_say_values(arena, shown, shown.count),
+                     shown.count < words.count ? ", among others" : "");
+}
+
+static const char *say_odd_cells(Arena *arena, const ScannedColumn *column) {
+    const OddCells *odd = column->odd_cells;
+    Strings exceptions = {0};
+    if (odd->code_count)
+        eh_strings_add(arena, &exceptions, say_codes(arena, odd));
+    if (odd->words.count)
+        eh_strings_add(arena, &exceptions, say_stray_words(arena, odd->words));
+
+    return eh_format(arena, "%s runs from %s to %s, but for %s.", column->name,
+                     say_exactly(arena, odd->least), say_exactly(arena, odd->most),
+                     eh_join(arena, exceptions, ", and "));
+}
+
+static void lay_out_odd_cells(Page *page, const Scan *scan) {
     Strings items = {0};
     size_t count = 0;
     for (size_t c = 0; c < scan->column_count; c++) {
-        const ColumnProfile *column = scan->columns[c].profile;
-        bool is_odd = eh_is_quantity(column) && (column->codes.count || column->words.count);
-        if (is_odd && count++ < MOST_ITEMS)
-            eh_strings_add(page->arena, &items, say_oddities(page->arena, column));
+        const ScannedColumn *column = &scan->columns[c];
+        if (!column->odd_cells)
+            continue;
+
+        count++;
+        if (items.count < MOST_ITEMS)
+            eh_strings_add(page->arena, &items, say_odd_cells(page->arena, column));
     }
 
     note_the_rest(page->arena, &items, count);
@@ -183,11 +213,11 @@ static void lay_out_oddities(Page *page, const Scan *scan) {
         eh_page_say(page, "Name those that mean \"no value\" with --missing.");
 }
 
-static const char *say_distinct(Arena *arena, const ColumnProfile *column) {
+static const char *say_distinct(Arena *arena, const ScannedColumn *column) {
     if (isnan(column->distinct))
         return "not counted";
     const char *count = eh_say_count(arena, column->distinct);
-    return column->has_many ? eh_format(arena, "about %s", count) : count;
+    return column->distinct_is_estimate ? eh_format(arena, "about %s", count) : count;
 }
 
 static void lay_out_columns(Page *page, const Scan *scan) {
@@ -199,24 +229,35 @@ static void lay_out_columns(Page *page, const Scan *scan) {
     eh_grid_column(&grid, "kind", LEFT, false);
     eh_grid_column(&grid, "distinct", RIGHT, false);
     eh_grid_column(&grid, "missing", RIGHT, false);
-    for (size_t i = 0; i < scan->measures.count; i++)
-        eh_grid_column(&grid, scan->measures.items[i]->id, RIGHT, i > 0);
+    for (size_t i = 0; i < EH_BALANCE_MEASURES; i++)
+        eh_grid_column(&grid, eh_balance_measure(i)->id, RIGHT, i > 0);
 
     for (size_t c = 0; c < EH_MIN(scan->column_count, (size_t)MOST_COLUMNS); c++) {
         const ScannedColumn *column = &scan->columns[c];
         double missing = column->missing_share;
-        eh_grid_text(&grid, column->profile->name);
-        eh_grid_text(&grid, eh_kind_name(column->profile->kind));
-        eh_grid_text(&grid, say_distinct(arena, column->profile));
+        eh_grid_text(&grid, column->name);
+        eh_grid_text(&grid, column->kind);
+        eh_grid_text(&grid, say_distinct(arena, column));
         eh_grid_text(&grid, missing > 0 ? eh_say_percent(arena, missing) : "none");
-        for (size_t i = 0; i < scan->measures.count; i++)
-            eh_grid_value(&grid, scan->measures.items[i], eh_balance_of(column, i));
+        for (size_t i = 0; i < EH_BALANCE_MEASURES; i++)
+            eh_grid_value(&grid, eh_balance_measure(i), eh_balance_of(column, i));
     }
 
     page->pen->heading(page, 1, "Columns");
     if (scan->column_count > MOST_COLUMNS)
-        eh_page_say(page, "The first %d; --format json or csv has them all.", MOST_COLUMNS);
+        eh_page_say(page, "The first %d; the JSON and CSV reports have them all.", MOST_COLUMNS);
     page->pen->grid(page, &grid);
+}
+
+static void lay_out_next_step(Page *page, const Scan *scan) {
+    if (!scan->command && !scan->advice.count)
+        return;
+
+    page->pen->heading(page, 1, "Next step");
+    if (scan->command)
+        eh_page_command(page, scan->command);
+    for (size_t i = 0; i < scan->advice.count; i++)
+        page->pen->paragraph(page, eh_say_remark(page->voice, &scan->advice.items[i]));
 }
 
 void eh_lay_out_scan(Page *page, const eh_report *report) {
@@ -231,13 +272,8 @@ void eh_lay_out_scan(Page *page, const eh_report *report) {
     lay_out_proxies(page, scan);
     lay_out_untested(page, scan);
     lay_out_uneven(page, scan);
-    lay_out_oddities(page, scan);
+    lay_out_odd_cells(page, scan);
     lay_out_columns(page, scan);
     eh_page_notes(page, scan->notes);
-
-    page->pen->heading(page, 1, "Next step");
-    if (scan->command)
-        eh_page_command(page, scan->command);
-    if (scan->advice)
-        page->pen->paragraph(page, scan->advice);
+    lay_out_next_step(page, scan);
 }

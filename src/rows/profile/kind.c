@@ -2,7 +2,6 @@
  * are quantities, they are not: copying a quantity does less harm than inventing a code. */
 #include "rows/profile/profile.h"
 
-#include "base/words.h"
 #include "rows/profile/dates.h"
 #include "rows/profile/names.h"
 
@@ -11,8 +10,7 @@ enum {
     LONG_TEXT = 40,
     FEW_VALUES = 12,
     FEW_WORDS = 3,
-    ROWS_PER_CODE = 4, /* numbers that name fewer rows each are IDs */
-    MOST_NAMED = 6
+    ROWS_PER_CODE = 4 /* numbers that name fewer rows each are IDs */
 };
 
 static const double STRAY_SHARE = 0.1;
@@ -183,10 +181,6 @@ void eh_note_commas(Arena *arena, const Profile *profile, Remarks *notes) {
     }
 
     if (names.count)
-        eh_add_sentence(
-            arena, notes,
-            eh_format(arena,
-                      "Read as text, for the commas in their numbers: %s. To read them as "
-                      "quantities, add --decimal-comma or --thousands ,",
-                      eh_say_values(arena, names, MOST_NAMED)));
+        EH_REMARK(arena, notes, .kind = "commas_in_numbers", .facts = {EH_LIST("names", names)});
+    eh_free(names.items);
 }

@@ -85,6 +85,11 @@ static inline bool eh_is_quantity(const ColumnProfile *column) {
     return column->kind == KIND_INTEGER || column->kind == KIND_DECIMAL;
 }
 
+/* Whether its values are numbers that can be cut into bands. */
+static inline bool eh_is_ordered(const ColumnProfile *column) {
+    return eh_is_quantity(column) || column->kind == KIND_DATE;
+}
+
 /* Whether its values name groups of rows. There may be too many to list. */
 static inline bool eh_is_nominal(const ColumnProfile *column) {
     return column->kind == KIND_BINARY || column->kind == KIND_CATEGORY ||
