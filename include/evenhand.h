@@ -47,11 +47,14 @@ typedef struct eh_options eh_options;
 
 /* Returns empty options for eh_options_free, or NULL if memory ran out. */
 EH_API eh_options *eh_options_new(void);
+
+/* Frees the options, which may be NULL. Reports that were made with them stay valid. */
 EH_API void eh_options_free(eh_options *options);
 
 /* Sets an option by its name without dashes ("facet", "min-group"), copying the value. A switch
  * takes NULL, "true" or "false". An option that may repeat gains a value with each call. Setting
- * "config" reads that file at once; options that are set directly win, before it or after. */
+ * "config" reads that file at once; options that are set directly win, before it or after.
+ * A call that fails changes nothing. */
 EH_API eh_status eh_options_set(eh_options *options, const char *name, const char *value,
                                 eh_error *error);
 
@@ -61,6 +64,8 @@ EH_API const char *eh_options_get(const eh_options *options, const char *name);
 /* Called now and then on the thread that started a job. `done` is the share of the current pass
  * over the data, or negative when unknown. Return false to cancel the job. */
 typedef bool (*eh_progress)(void *context, double done);
+
+/* Has jobs with these options call `progress`, or nothing if it is NULL. */
 EH_API void eh_options_watch(eh_options *options, eh_progress progress, void *context);
 
 typedef enum eh_job {
@@ -128,12 +133,16 @@ typedef enum eh_verdict { EH_PASS, EH_INCONCLUSIVE, EH_FAIL } eh_verdict;
  * explanation judges nothing, so it is inconclusive. */
 EH_API eh_verdict eh_report_verdict(const eh_report *report);
 
-/* Finds one number of an audit. `columns` and `values` name a group, with `count` entries each;
- * without `values` the measure is the facet's, and with a count of 0 the dataset's. Returns false
- * if the report has no such measure. What is undefined, or has no interval, is NaN. */
+/* A number and its interval. What is undefined, or has no interval, is NaN. */
 typedef struct eh_estimate {
-    double value, low, high;
+    double value;
+    double low;
+    double high;
 } eh_estimate;
+
+/* Finds one number of an audit. `columns` and `values` name a group, with `count` entries each, in
+ * any order; without `values` the measure is the facet's, and with a count of 0 the dataset's.
+ * Returns false if the report has no such measure, or if a column is named twice. */
 EH_API bool eh_report_measure(const eh_report *report, const char *measure,
                               const char *const *columns, const char *const *values, size_t count,
                               eh_estimate *estimate);
@@ -157,11 +166,15 @@ typedef struct eh_buffer {
     char *data;
     size_t size;
 } eh_buffer;
+
+/* Frees the bytes, if there are any, and leaves the buffer empty. */
 EH_API void eh_buffer_free(eh_buffer *buffer);
 
 /* The paths of the files that are a folder's data, each followed by a NUL: see eh_input's parts. */
 EH_API eh_status eh_list_folder(const char *folder, eh_buffer *paths, eh_error *error);
 
+/* Fills `text` with the report, or on failure leaves it empty. Fails with EH_ERROR_USAGE if the
+ * format is unknown, or is not one that this report has. */
 EH_API eh_status eh_report_render(const eh_report *report, eh_style style, eh_buffer *text,
                                   eh_error *error);
 
@@ -169,7 +182,85 @@ EH_API eh_status eh_report_render(const eh_report *report, eh_style style, eh_bu
 EH_API eh_status eh_report_save(const eh_report *report, eh_style style, const char *path,
                                 eh_error *error);
 
+/* Frees the report, which may be NULL, and all that was borrowed from it. */
 EH_API void eh_report_free(eh_report *report);
+
+/* ---- Walking an audit ----
+ * Each eh_next function moves a struct on to the next item and returns true, or returns false after
+ * the last. Start with the struct zeroed, and pass the same other arguments at every step:
+ *
+ *     eh_facet_info facet = {0};
+ *     while (eh_next_facet(report, &facet))
+ *         puts(facet.columns[0]);
+ *
+ * Items come in the order of the JSON report, and the report owns their strings. These functions
+ * read the audit that eh_report_verdict does, so a scan or an explanation has no items. */
+
+/* Where a walk stands. It is for the library alone. */
+typedef struct eh_cursor {
+    const void *item;
+    size_t next;
+} eh_cursor;
+
+/* One column, or a cross of several. */
+typedef struct eh_facet_info {
+    const char *const *columns;
+    size_t column_count;
+    size_t group_count; /* 0 if there are too many to list */
+    eh_cursor cursor;
+} eh_facet_info;
+
+typedef struct eh_group_info {
+    const char *const *values; /* one for each column of its facet */
+    double rows;
+    eh_cursor cursor;
+} eh_group_info;
+
+typedef struct eh_measure_info {
+    const char *id;
+    const char *class_name; /* the class of the label that it is about, or NULL */
+    eh_estimate estimate;
+    double p_value;     /* NaN if it has none */
+    const char *reason; /* why the value is undefined, or NULL */
+    eh_cursor cursor;
+} eh_measure_info;
+
+/* What one rule of the policy found in one place. */
+typedef struct eh_finding_info {
+    const char *status;         /* "fail", "inconclusive" or "warn" */
+    const char *kind;           /* as in the JSON report, such as "beyond_chance" */
+    const char *measure;        /* the id of the rule's measure */
+    const char *class_name;     /* the rule's class, or NULL */
+    double min;                 /* the rule's lower limit, or minus infinity */
+    double max;                 /* its upper limit, or infinity */
+    const char *const *columns; /* of the facet */
+    size_t column_count;        /* 0 for the whole dataset */
+    const char *const *values;  /* of the group; NULL if it is about no one group */
+    const char *const *against; /* of the one group that it was set against, or NULL */
+    eh_estimate estimate;       /* with the interval that the rule used */
+    eh_cursor cursor;
+} eh_finding_info;
+
+/* Walks the facets, single columns first. */
+EH_API bool eh_next_facet(const eh_report *report, eh_facet_info *facet);
+
+/* Walks the groups of a facet that eh_next_facet filled. */
+EH_API bool eh_next_group(const eh_facet_info *facet, eh_group_info *group);
+
+/* Walks the measures of a group of the facet; of the facet itself if `group` is NULL; or of the
+ * whole dataset if both are NULL. Those of each class of the label come last. */
+EH_API bool eh_next_measure(const eh_report *report, const eh_facet_info *facet,
+                            const eh_group_info *group, eh_measure_info *measure);
+
+/* Walks the findings, worst first. With a `parent`, walks those that only repeat that finding, and
+ * so were folded into it. */
+EH_API bool eh_next_finding(const eh_report *report, const eh_finding_info *parent,
+                            eh_finding_info *finding);
+
+/* Fills `text` with one sentence: what a finding of this report says, and what to do next. Of the
+ * style, only `keywords` counts. Fails only if memory runs out, and leaves `text` empty. */
+EH_API eh_status eh_finding_render(const eh_report *report, const eh_finding_info *finding,
+                                   eh_style style, eh_buffer *text, eh_error *error);
 
 /* ---- Jobs ----
  * Each reads `count` inputs as one dataset, matching columns by name. On success the caller owns

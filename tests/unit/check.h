@@ -17,11 +17,13 @@ typedef struct Guarded {
 
 static inline void enter_guarded(void *context) {
     Guarded *guarded = context;
-    guarded->body(guarded->arena = eh_arena(NULL));
+    guarded->arena = eh_arena(NULL);
+    guarded->body(guarded->arena);
 }
 
+/* Runs the body with an arena of its own, and turns a failure into a failed test. */
 static inline void run_guarded(void (*body)(Arena *)) {
-    Guarded guarded = {body, NULL};
+    Guarded guarded = {.body = body};
     eh_error error;
     bool succeeded = eh_try(enter_guarded, &guarded, &error);
     eh_free(guarded.arena);
