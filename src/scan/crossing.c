@@ -3,7 +3,11 @@
 #include "cube/cube.h"
 #include "study/cut.h"
 
-enum { FEW_NUMBERS = 20, MANY_NUMBERS = 1000, MOST_SPELLINGS = 1 << 16 };
+enum {
+    FEW_NUMBERS = 20,        /* so few have a bin each */
+    MANY_NUMBERS = 1000,     /* more are parsed, and not looked up by their spelling */
+    MOST_SPELLINGS = 1 << 16 /* that a thread remembers, over all columns */
+};
 
 typedef struct RankedLevel {
     double weight;
@@ -11,7 +15,8 @@ typedef struct RankedLevel {
 } RankedLevel;
 
 static int order_by_weight(const void *left, const void *right) {
-    const RankedLevel *a = left, *b = right;
+    const RankedLevel *a = left;
+    const RankedLevel *b = right;
     if (a->weight != b->weight)
         return EH_ORDER(b->weight, a->weight);
     return EH_ORDER(a->level, b->level);
@@ -21,6 +26,7 @@ bool eh_has_bins(const ColumnProfile *column) {
     return eh_is_ordered(column) || (eh_is_nominal(column) && !column->has_many);
 }
 
+/* The commonest levels get a bin each, and the rest share the last. */
 static void bin_levels(Arena *arena, Binning *binning, size_t most) {
     const ColumnProfile *column = binning->profile;
     RankedLevel *ranked = EH_NEW(arena, RankedLevel, column->level_count);
@@ -39,7 +45,7 @@ void eh_add_binning(Arena *arena, Binnings *binnings, const ColumnProfile *colum
     if (eh_is_ordered(column) && (column->distinct > FEW_NUMBERS || column->has_many)) {
         binning.has_edges = true;
         binning.edge_count = eh_quantile_edges(arena, column, EH_NUMBER_BINS, binning.edges);
-        binning.count = (uint32_t)binning.edge_count + 2;
+        binning.count = (uint32_t)binning.edge_count + 2; /* the bands, and the odd cells */
     } else if (eh_has_bins(column)) {
         bin_levels(arena, &binning, most);
     }
@@ -54,13 +60,15 @@ typedef struct Counting {
     size_t weight_at, parent_at; /* SIZE_MAX if absent */
 } Counting;
 
+/* One thread's counts. */
 typedef struct Counter {
     const Counting *counting;
     Arena *arena;
     double *counts, *squares;
-    uint32_t **of_code; /* per want */
-    size_t *known;
-    uint32_t *bins, *groups;
+    uint32_t **of_code; /* per want, the bin of each spelling */
+    size_t *known;      /* per want, how many spellings have one */
+    uint32_t *bins;     /* per row of the batch, in one column */
+    uint32_t *groups;   /* per row of the batch, per sensitive column */
 } Counter;
 
 static void *start(void *context, Arena *arena, Column *columns) {
@@ -106,11 +114,14 @@ static void bin_rows(Counter *counter, const Batch *batch, size_t want, const Bi
     Column *column = &batch->columns[want];
     uint32_t offset = (uint32_t)binning->offset;
     uint32_t *of_code = EH_RESERVE(counter->arena, counter->of_code[want], column->spelling_count);
-    for (size_t *code = &counter->known[want]; *code < column->spelling_count; ++*code)
-        of_code[*code] = offset + bin_of_spelling(binning, column->spellings[*code]);
+    for (size_t code = counter->known[want]; code < column->spelling_count; code++)
+        of_code[code] = offset + bin_of_spelling(binning, column->spellings[code]);
+    counter->known[want] = column->spelling_count;
 
     for (size_t row = 0; row < batch->rows; row++)
         out[row * stride] = of_code[column->codes[row]];
+
+    /* Code 0 marks a cell that was parsed as a number. */
     if (column->numeric && binning->has_edges)
         for (size_t row = 0; row < batch->rows; row++)
             if (column->codes[row] == 0)
@@ -134,10 +145,13 @@ static void add_squares(Counter *counter, const Batch *batch, const double *weig
 
     double copy = 0;
     for (size_t row = 0; row < batch->rows; row++) {
-        if (!parents || !(parents[row] > 0))
+        bool was_added = parents && parents[row] > 0;
+        if (!was_added)
             copy = 0;
+        else if (row && parents[row] == parents[row - 1])
+            copy++;
         else
-            copy = row && parents[row] == parents[row - 1] ? copy + 1 : 1;
+            copy = 1;
 
         double weight = weights ? weights[row] : 1;
         for (size_t s = 0; s < width; s++)
@@ -149,7 +163,8 @@ static void consume(void *state, Batch *batch) {
     Counter *counter = state;
     const Counting *counting = counter->counting;
     const Crossing *crossing = counting->crossing;
-    size_t width = crossing->sensitive.count, all_groups = crossing->sensitive.bins;
+    size_t width = crossing->sensitive.count;
+    size_t all_groups = crossing->sensitive.bins;
     const double *weights = NULL;
     if (counting->weight_at != SIZE_MAX)
         weights = batch->columns[counting->weight_at].numbers;

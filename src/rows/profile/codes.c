@@ -6,13 +6,15 @@
 enum {
     MOST_CODES = EH_TAIL_SIZE - 2, /* at each end */
     LEAST_VALUES = 3,              /* that must remain */
-    MANY_VALUES = 12,
-    REPEATED = 3,
-    STEPS_APART = 4
+    MANY_VALUES = 12,              /* with no more, a negative number may be a point on a scale */
+    REPEATED = 3,                  /* rows */
+    STEPS_APART = 4                /* a code's least gap, in the mean gaps between other values */
 };
 
 /* How far beyond the other numbers a code lies, as a share of their range. */
-static const double REPEATED_CODE_GAP = 0.25, LONE_CODE_GAP = 1, ANY_NUMBER_GAP = 3;
+static const double REPEATED_CODE_GAP = 0.25;
+static const double LONE_CODE_GAP = 1;
+static const double ANY_NUMBER_GAP = 3;
 
 static inline void offer(Tail *tail, double number, double weight) {
     if (tail->count == EH_TAIL_SIZE && number > tail->items[EH_TAIL_SIZE - 1].number)
@@ -33,7 +35,9 @@ static inline void offer(Tail *tail, double number, double weight) {
 }
 
 void eh_tails_add(Tails *tails, const double *numbers, const double *weights, size_t count) {
-    double inner_least = INFINITY, inner_most = -INFINITY;
+    /* Numbers strictly between these two belong to neither tail. */
+    double inner_least = INFINITY;
+    double inner_most = -INFINITY;
     for (size_t i = 0; i < count; i++) {
         double number = numbers[i];
         if (__builtin_expect(number > inner_least && number < inner_most, 1) || !isfinite(number))
@@ -77,7 +81,8 @@ static size_t count_candidates(const Tail *tail, double sign) {
     size_t count = 0;
     while (count < MOST_CODES && count + 1 < tail->count) {
         Extreme item = tail->items[count];
-        if (!is_customary(sign * item.number) && !(count == 0 && item.weight >= REPEATED))
+        bool is_repeated_extreme = count == 0 && item.weight >= REPEATED;
+        if (!is_repeated_extreme && !is_customary(sign * item.number))
             break;
         count++;
     }
@@ -110,21 +115,27 @@ static size_t count_negative_codes(const Tail *low) {
     if (!count || low->items[count].number < 0)
         return 0;
 
-    const Extreme *last = &low->items[count - 1];
-    bool continues = last[2].number - last->number <= 2;
-    bool stands_out = last->weight > 2 * last[1].weight + 2 * REPEATED;
-    return !continues || stands_out ? count : 0;
+    Extreme last_code = low->items[count - 1];
+    Extreme first_value = low->items[count];
+    Extreme second_value = low->items[count + 1];
+    bool continues_run = second_value.number - last_code.number <= 2;
+    bool stands_out = last_code.weight > 2 * first_value.weight + 2 * REPEATED;
+    if (continues_run && !stands_out)
+        return 0;
+    return count;
 }
 
 Codes eh_find_codes(Arena *arena, const Tails *tails, double distinct) {
-    const Extreme *low = tails->low.items, *high = tails->high.items;
+    const Extreme *low = tails->low.items;
+    const Extreme *high = tails->high.items;
     size_t below = count_candidates(&tails->low, 1);
     size_t above = count_candidates(&tails->high, -1);
     double remaining = distinct - (double)(below + above);
     double span = -high[above].number - low[below].number;
 
     if (remaining < LEAST_VALUES) {
-        below = above = 0;
+        below = 0;
+        above = 0;
     } else {
         double step = span / (remaining - 1);
         below = count_far(&tails->low, 1, below, span, step);

@@ -5,6 +5,7 @@
 
 enum { EH_TAIL_SIZE = 6 };
 
+/* A number near one end of a column, and the weight of its rows. */
 typedef struct Extreme {
     double number, weight;
 } Extreme;

@@ -5,7 +5,8 @@
 enum { FIRST_YEAR = 1850, LAST_YEAR = 2100, LAST_DAY = 31 };
 
 /* Unix time from 1990 to 2039. */
-static const double FIRST_SECOND = 6.3e8, LAST_SECOND = 2.2e9;
+static const double FIRST_SECOND = 6.3e8;
+static const double LAST_SECOND = 2.2e9;
 
 typedef struct Pattern {
     /* A letter for each two digits: century, year, month, day, Hour, Minute, Second. */
@@ -44,9 +45,11 @@ static bool fits(const char *fields, double number) {
         return false;
 
     int64_t rest = (int64_t)number;
-    for (size_t i = strlen(fields); i > 0; i--, rest /= 100)
+    for (size_t i = strlen(fields); i > 0; i--) {
         if (!fits_field(fields[i - 1], rest % 100))
             return false;
+        rest /= 100;
+    }
     return rest == 0;
 }
 
@@ -64,7 +67,9 @@ static bool could_be_amounts(const Level *values, size_t count, const char *fiel
 
 static bool follows(const Pattern *pattern, const Level *values, size_t count, bool is_hinted) {
     /* Either end may be a code for "unknown", such as 0 or 99999999. */
-    size_t first = count > 2 && values[0].number <= 0;
+    size_t first = 0;
+    if (count > 2 && values[0].number <= 0)
+        first = 1;
     if (count > 2 && fmod(values[count - 1].number + 1, 10000) == 0)
         count--;
 
@@ -88,7 +93,8 @@ bool eh_holds_dates(const char *name, const Level *values, size_t count) {
     if (!count)
         return false;
 
-    double least = values[0].number, most = values[count - 1].number;
+    double least = values[0].number;
+    double most = values[count - 1].number;
     if (eh_name_ends_with(name, "date datetime timestamp dob birthdate hhmm") &&
         !eh_name_has(name, "to since"))
         return true;

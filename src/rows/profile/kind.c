@@ -6,14 +6,22 @@
 #include "rows/profile/names.h"
 
 enum {
-    ENOUGH_ROWS = 20,
-    LONG_TEXT = 40,
+    ENOUGH_ROWS = 20, /* to judge a column by how often its values recur */
+    LONG_TEXT = 40,   /* bytes; no ID is longer */
     FEW_VALUES = 12,
     FEW_WORDS = 3,
     ROWS_PER_CODE = 4 /* numbers that name fewer rows each are IDs */
 };
 
+/* The share of a quantity's cells that may be text. */
 static const double STRAY_SHARE = 0.1;
+
+/* A column is unique if it has this many values per row. An estimate of them gets more slack. */
+static const double UNIQUE_SHARE = 0.95;
+static const double ESTIMATED_UNIQUE_SHARE = 0.8;
+
+/* No quantity has as many digits as this. */
+static const double LEAST_LONG_CODE = 1e15;
 
 static const char ID_WORDS[] = "id uuid guid key index idx rownames ssn phone mrn serial serialno";
 static const char ID_ENDINGS[] = "no nbr nr number ref";
@@ -46,6 +54,7 @@ bool eh_is_mostly_numbers(const ColumnProfile *column, double distinct) {
     const Summary *summary = &column->summary;
     if (summary->texts <= 0)
         return summary->numbers > 0;
+
     /* Numbers such as 1,500 are not strays, and 0, 1, 2 and 3+ are categories. */
     if (has_only_commas(column))
         return false;
@@ -57,25 +66,32 @@ bool eh_is_mostly_numbers(const ColumnProfile *column, double distinct) {
     return are_rare || are_few;
 }
 
-/* Digits and separators, with a sign for money or per cent. */
-static bool is_amount(const char *text) {
-    static const char *const SIGNS[] = {"$", "%", "€", "£", "¥"};
-    bool has_sign = false, has_digit = false;
-    while (*text) {
-        size_t size = strchr("0123456789.,+-() ", *text) != NULL;
-        has_digit |= eh_is_digit(*text);
-        for (size_t i = 0; !size && i < EH_LENGTH(SIGNS); i++) {
-            if (strncmp(text, SIGNS[i], strlen(SIGNS[i])) == 0) {
-                size = strlen(SIGNS[i]);
-                has_sign = true;
-            }
-        }
+/* The bytes of the sign for money or per cent that the text starts with, or 0. */
+static size_t size_of_unit(const char *text) {
+    static const char *const UNITS[] = {"$", "%", "€", "£", "¥"};
+    for (size_t i = 0; i < EH_LENGTH(UNITS); i++)
+        if (strncmp(text, UNITS[i], strlen(UNITS[i])) == 0)
+            return strlen(UNITS[i]);
+    return 0;
+}
 
-        if (!size)
+/* Digits and separators, with such a sign. */
+static bool is_amount(const char *text) {
+    bool has_unit = false;
+    bool has_digit = false;
+    while (*text) {
+        size_t unit = size_of_unit(text);
+        if (unit) {
+            has_unit = true;
+            text += unit;
+        } else if (strchr("0123456789.,+-() ", *text)) {
+            has_digit |= eh_is_digit(*text);
+            text++;
+        } else {
             return false;
-        text += size;
+        }
     }
-    return has_sign && has_digit;
+    return has_unit && has_digit;
 }
 
 bool eh_holds_amounts(const ColumnProfile *column) {
@@ -91,7 +107,9 @@ static Kind kind_of_text(const ColumnProfile *column, double rows, bool is_uniqu
         return KIND_CATEGORY;
 
     bool is_wordy = column->level_count && strlen(column->levels[0].name) > LONG_TEXT;
-    return is_unique && !is_wordy && !eh_holds_amounts(column) ? KIND_ID : KIND_TEXT;
+    if (is_unique && !is_wordy && !eh_holds_amounts(column))
+        return KIND_ID;
+    return KIND_TEXT;
 }
 
 static bool is_named_as_id(const ColumnProfile *column) {
@@ -111,14 +129,18 @@ static bool have_one_width(const Summary *summary) {
 static bool look_like_ids(const ColumnProfile *column, const Level *values, size_t count,
                           double rows) {
     const Summary *summary = &column->summary;
-    size_t round = 0;
+    size_t round_count = 0;
     for (size_t i = 0; i < count; i++)
-        round += fmod(values[i].number, 10) == 0;
-    if (summary->least < 1e5 || 2 * round > count)
+        round_count += fmod(values[i].number, 10) == 0;
+
+    bool have_six_digits = summary->least >= 1e5;
+    bool are_mostly_round = 2 * round_count > count;
+    if (!have_six_digits || are_mostly_round)
         return false;
 
     bool recur = column->distinct < 0.8 * rows && summary->most - summary->least > 100 * rows;
-    return recur || (summary->least >= 1e7 && have_one_width(summary));
+    bool have_eight_digits = summary->least >= 1e7;
+    return recur || (have_eight_digits && have_one_width(summary));
 }
 
 static Kind kind_of_whole_numbers(const ColumnProfile *column, const Level *values, size_t count,
@@ -135,7 +157,7 @@ static Kind kind_of_whole_numbers(const ColumnProfile *column, const Level *valu
                          eh_name_is(column->name, CENSUS_CODES);
     if (!is_named_id && !is_named_code && eh_holds_dates(column->name, values, count))
         return KIND_DATE;
-    if (column->writing.has_leading_zero || summary->most >= 1e15)
+    if (column->writing.has_leading_zero || summary->most >= LEAST_LONG_CODE)
         return is_unique && rows >= ENOUGH_ROWS ? KIND_ID : KIND_CODE;
     if (is_named_code)
         return KIND_CODE;
@@ -156,7 +178,7 @@ Kind eh_infer_kind(Arena *arena, const ColumnProfile *column, double rows) {
     if (column->distinct == 2)
         return KIND_BINARY;
 
-    double unique_share = column->has_many ? 0.8 : 0.95; /* the count is then an estimate */
+    double unique_share = column->has_many ? ESTIMATED_UNIQUE_SHARE : UNIQUE_SHARE;
     bool is_unique = column->distinct >= unique_share * rows;
     if (!eh_is_mostly_numbers(column, column->distinct))
         return kind_of_text(column, rows, is_unique);

@@ -5,7 +5,8 @@ uint32_t eh_level_of(const ColumnProfile *column, Spelling spelling) {
     if (spelling.missing)
         return (uint32_t)column->level_count;
 
-    size_t low = 0, high = column->alias_count;
+    size_t low = 0;
+    size_t high = column->alias_count;
     while (low < high) {
         size_t middle = (low + high) / 2;
         int order = strcmp(column->aliases[middle].text, spelling.text);
@@ -27,25 +28,31 @@ Level *eh_sample_numbers(Arena *arena, const ColumnProfile *column, size_t *coun
     size_t offered = column->has_many ? column->summary.bucket_count : column->level_count;
     Level *numbers = EH_NEW(arena, Level, offered);
     bool is_sorted = true;
-    *count = 0;
+    size_t kept = 0;
     for (size_t i = 0; i < offered; i++) {
-        Level level = column->has_many
-                          ? (Level){.number = column->summary.buckets[i].number, .weight = 1}
-                          : column->levels[i];
+        Level level;
+        if (column->has_many)
+            level = (Level){.number = column->summary.buckets[i].number, .weight = 1};
+        else
+            level = column->levels[i];
         if (!isfinite(level.number))
             continue;
-        is_sorted &= !*count || numbers[*count - 1].number <= level.number;
-        numbers[(*count)++] = level;
+
+        if (kept && numbers[kept - 1].number > level.number)
+            is_sorted = false;
+        numbers[kept++] = level;
     }
 
     if (!is_sorted)
-        EH_SORT(numbers, *count, order_by_number);
+        EH_SORT(numbers, kept, order_by_number);
+    *count = kept;
     return numbers;
 }
 
 size_t eh_quantile_edges(Arena *arena, const ColumnProfile *column, size_t bins, double *edges) {
-    size_t sampled, count = 0;
+    size_t sampled;
     Level *levels = eh_sample_numbers(arena, column, &sampled);
+    size_t count = 0;
     double left = 0;
     for (size_t i = 0; i < sampled; i++) {
         if (eh_is_code(&column->codes, levels[i].number))
@@ -59,7 +66,8 @@ size_t eh_quantile_edges(Arena *arena, const ColumnProfile *column, size_t bins,
     double in_bin = 0;
     for (size_t i = 0; i + 1 < count && edge_count + 1 < bins; i++) {
         in_bin += levels[i].weight;
-        if (in_bin + levels[i + 1].weight / 2 >= left / (double)(bins - edge_count)) {
+        double even_share = left / (double)(bins - edge_count);
+        if (in_bin + levels[i + 1].weight / 2 >= even_share) {
             edges[edge_count++] = levels[i + 1].number;
             left -= in_bin;
             in_bin = 0;

@@ -70,7 +70,10 @@ bool eh_name_contains(const char *name, const char *stems) {
             if (matched == size)
                 return true;
         }
-        stems += size + (stems[size] == ' ');
+
+        stems += size;
+        if (*stems == ' ')
+            stems++;
     }
     return false;
 }

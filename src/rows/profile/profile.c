@@ -2,6 +2,7 @@
  * column's summary, and from then on reads numbers directly. */
 #include "rows/profile/profile.h"
 
+#include "base/unicode.h"
 #include "cube/variable.h"
 
 enum {
@@ -11,6 +12,7 @@ enum {
     LEAST_LEVELS = 64,
     LEVELS_IN_ALL = 1 << 20,
     BYTES_PER_LEVEL = 64,
+    LEAST_BYTES = 64 << 10, /* that a column's spellings may always take */
     MOST_BUCKETS = 1 << 12,
     LONGEST_EXAMPLE = 64
 };
@@ -50,7 +52,7 @@ typedef struct Watch {
     Summary summary; /* of what has been folded in */
     Traces traces;
     double *weights; /* per code */
-    size_t known;
+    size_t known;    /* how many codes have a weight */
     bool has_fractions;
 } Watch;
 
@@ -85,6 +87,18 @@ static void keep_examples(Arena *arena, Strings *examples, Strings more) {
         keep_example(arena, examples, more.items[i]);
 }
 
+/* Copies examples for a finished profile. One that was cut inside a character loses all of it. */
+static Strings whole_examples(Arena *arena, Strings examples) {
+    Strings whole = {0};
+    for (size_t i = 0; i < examples.count; i++) {
+        Span text = eh_span(examples.items[i]);
+        while (!eh_is_text(text))
+            text.size--;
+        eh_strings_add(arena, &whole, eh_copy_bytes(arena, text.data, text.size));
+    }
+    return whole;
+}
+
 static void trace(Arena *arena, Traces *traces, Spelling spelling, double weight) {
     if (spelling.missing)
         keep_example(arena, &traces->blanks, spelling.text);
@@ -110,15 +124,21 @@ static void *start(void *context, Arena *arena, Column *columns) {
 
 static bool are_too_many(const Survey *survey, const Interner *values, bool has_fractions) {
     size_t most = has_fractions ? survey->most_decimals : survey->most_levels;
-    return values->count > most ||
-           values->keys.size > BYTES_PER_LEVEL * EH_MAX(survey->most_levels, 1024);
+    size_t most_bytes = EH_MAX(BYTES_PER_LEVEL * survey->most_levels, (size_t)LEAST_BYTES);
+    return values->count > most || values->keys.size > most_bytes;
 }
 
+/* In a numeric column, code 0 stands for any cell that was parsed as a number. */
+static size_t first_spelling(const Column *column) {
+    return column->numeric ? 1 : 0;
+}
+
+/* Moves what was counted by spelling into the summary, and forgets the spellings. */
 static void fold_in(Surveyor *surveyor, size_t c) {
     Watch *watch = &surveyor->watches[c];
     Column *column = &surveyor->columns[c];
     eh_summary_start_sketch(&watch->summary, surveyor->arena, surveyor->survey->bucket_count);
-    for (size_t code = column->numeric; code < watch->known; code++) {
+    for (size_t code = first_spelling(column); code < watch->known; code++) {
         eh_summary_add_spelling(&watch->summary, column->spellings[code], watch->weights[code]);
         eh_summary_sketch(&watch->summary, column->spellings[code]);
         trace(surveyor->arena, &watch->traces, column->spellings[code], watch->weights[code]);
@@ -140,7 +160,7 @@ static void watch_column(Surveyor *surveyor, size_t c, const Batch *batch, const
             eh_note_writing(&surveyor->survey->found[c].first_writing, spelling);
     }
 
-    if (column->spelling_count > column->numeric)
+    if (column->spelling_count > first_spelling(column))
         for (size_t row = 0; row < batch->rows; row++)
             of_code[column->codes[row]] += weights ? weights[row] : 1;
     if (column->numeric) {
@@ -202,6 +222,7 @@ static void finish(void *state) {
         merge_column(surveyor, c);
 }
 
+/* A spelling, as it is sorted among the others to find those of one level. */
 typedef struct Entry {
     Level level;        /* of one spelling */
     const char *folded; /* NULL for a number that goes by its value */
@@ -217,7 +238,8 @@ static int order_levels(const Entry *a, const Entry *b) {
 
 /* The commonest spelling of each level comes first, and names it. */
 static int order_entries(const void *left, const void *right) {
-    const Entry *a = left, *b = right;
+    const Entry *a = left;
+    const Entry *b = right;
     int order = order_levels(a, b);
     if (order)
         return order;
@@ -233,9 +255,10 @@ static int order_aliases(const void *a, const void *b) {
 static void list_levels(const Survey *survey, ColumnProfile *column, const Found *found) {
     Arena *scratch = eh_arena(survey->scratch);
     Entry *entries = EH_NEW(scratch, Entry, found->keys.count);
-    bool by_value = eh_is_mostly_numbers(column, found->keys.count) &&
-                    !column->writing.has_leading_zero &&
-                    fmax(-column->summary.least, column->summary.most) < 0x1p53;
+    bool are_exact = fmax(-column->summary.least, column->summary.most) < 0x1p53; /* as doubles */
+    bool by_value = are_exact && !column->writing.has_leading_zero &&
+                    eh_is_mostly_numbers(column, found->keys.count);
+
     size_t count = 0;
     for (uint32_t key = 0; key < found->keys.count; key++) {
         Spelling spelling = found->spellings[key];
@@ -274,8 +297,8 @@ static void summarise(const Survey *survey, ColumnProfile *column, Found *found)
         eh_note_writing(&column->writing, *spelling);
         trace(survey->scratch, &found->traces, *spelling, found->weights[key]);
     }
-    keep_examples(survey->arena, &column->words, found->traces.words);
-    keep_examples(survey->arena, &column->blanks, found->traces.blanks);
+    column->words = whole_examples(survey->arena, found->traces.words);
+    column->blanks = whole_examples(survey->arena, found->traces.blanks);
 
     column->has_many = summary->buckets || are_too_many(survey, &found->keys, summary->places > 0);
     if (!column->has_many) {
@@ -302,7 +325,8 @@ static void classify(const Survey *survey, ColumnProfile *column, const Found *f
         return;
     }
 
-    double weight = total_weight(summary), filled = 0;
+    double weight = total_weight(summary);
+    double filled = 0;
     if (weight > 0)
         filled = round((double)survey->rows * (1 - summary->missing / weight));
     column->distinct = (double)column->level_count;
@@ -387,14 +411,17 @@ ColumnProfile eh_outline_column(Arena *arena, const ColumnProfile *column) {
     ColumnProfile outline = *column;
     outline.levels = NULL;
     outline.aliases = NULL;
-    outline.level_count = outline.alias_count = 0;
+    outline.level_count = 0;
+    outline.alias_count = 0;
     outline.summary.buckets = NULL;
     outline.summary.bucket_count = 0;
 
-    outline.words = outline.blanks = (Strings){0};
-    size_t kept = eh_is_quantity(column) ? column->words.count : eh_holds_amounts(column);
-    for (size_t i = 0; i < EH_MIN(kept, column->words.count); i++)
-        eh_strings_add(arena, &outline.words, eh_copy(arena, column->words.items[i]));
+    /* A quantity keeps its stray words, and a column of amounts one example. */
+    Strings words = column->words;
+    if (words.count && !eh_is_quantity(column))
+        words.count = eh_holds_amounts(column) ? 1 : 0;
+    outline.words = eh_copy_strings(arena, words);
+    outline.blanks = (Strings){0};
 
     outline.codes = (Codes){.least = column->codes.least, .most = column->codes.most};
     for (size_t i = 0; i < column->codes.count; i++)
@@ -413,7 +440,8 @@ static void copy_levels(Arena *arena, ColumnProfile *outline, const ColumnProfil
         Alias alias = column->aliases[i];
         Level level = column->levels[alias.level];
         bool names_level = alias.text == level.name;
-        alias.text = level.name = eh_copy(arena, alias.text);
+        alias.text = eh_copy(arena, alias.text);
+        level.name = alias.text;
         outline->aliases[i] = alias;
         if (names_level)
             outline->levels[alias.level] = level;
@@ -438,8 +466,8 @@ Profile *eh_profile(Arena *arena, Dataset *dataset, bool thorough) {
         profile->rows = part->rows;
         profile->weight = part->weight;
 
-        for (const ColumnProfile *column = part->columns; column < part->columns + count;
-             column++) {
+        for (size_t c = 0; c < count; c++) {
+            const ColumnProfile *column = &part->columns[c];
             ColumnProfile *kept = &profile->columns[profile->count++];
             *kept = eh_outline_column(arena, column);
             if (!column->has_many && (eh_is_nominal(column) || column->distinct <= LEAST_LEVELS))

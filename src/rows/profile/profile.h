@@ -20,6 +20,7 @@ typedef enum Kind {
     KIND_DECIMAL
 } Kind;
 
+/* One of a column's distinct values. Its number is NaN if it is text. */
 typedef struct Level {
     const char *name;
     double number, weight;
@@ -33,9 +34,9 @@ typedef struct Alias {
 
 typedef struct ColumnProfile {
     const char *name;
-    size_t column;
+    size_t column; /* its position in the dataset */
     Kind kind;
-    bool has_many;
+    bool has_many; /* too many values to list */
     Summary summary;
     Writing writing;
     double distinct; /* an estimate if there are too many to list; NaN for KIND_OTHER */
@@ -54,12 +55,13 @@ typedef struct Profile {
     ColumnProfile *columns;
     size_t count;
     uint64_t rows;
-    double weight;
+    double weight; /* of all rows */
 } Profile;
 
 /* Profiles all columns but those that rebalancing added. `thorough` lists more of a column's values
  * before it turns to estimates. A wide table keeps no sketches, and long lists of levels only for
- * nominal columns. */
+ * nominal columns. Like the next two, it fails if the data has no rows, and the arena owns the
+ * result but for the columns' names, which are the dataset's. */
 Profile *eh_profile(Arena *arena, Dataset *dataset, bool thorough);
 
 /* Thoroughly profiles `count` of the strips' columns, starting with the one at `first`. */
@@ -77,7 +79,7 @@ void eh_note_commas(Arena *arena, const Profile *profile, Remarks *notes);
 /* The level of a spelling; level_count if it is missing, and EH_NONE if it is unknown. */
 uint32_t eh_level_of(const ColumnProfile *column, Spelling spelling);
 
-/* The kind as reports name it. */
+/* The kind as reports name it. It is static. */
 const char *eh_kind_name(Kind kind);
 
 /* Whether a value between two of its values makes sense. A few of its cells may be text. */

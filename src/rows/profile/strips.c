@@ -20,9 +20,11 @@ typedef struct HeldCells {
 } HeldCells;
 
 const double *eh_checked_weights(const Batch *batch, const Column *column) {
-    for (size_t row = 0; row < batch->rows; row++)
-        if (!(column->numbers[row] >= 0 && isfinite(column->numbers[row])))
+    for (size_t row = 0; row < batch->rows; row++) {
+        double weight = column->numbers[row];
+        if (!isfinite(weight) || weight < 0)
             eh_fail_at(batch, row, column, "a weight must be a number, 0 or more");
+    }
     return column->numbers;
 }
 
@@ -122,6 +124,7 @@ typedef struct Cursor {
     size_t column;
 } Cursor;
 
+/* Moves the cursor to a column. Each strip's cells lie apart, so its first is always looked up. */
 static void seek(Cursor *cursor, const HeldCells *held, const Batch *batch, size_t column) {
     if (column == cursor->column && column % STRIP_WIDTH)
         return;
@@ -136,6 +139,7 @@ static void seek(Cursor *cursor, const HeldCells *held, const Batch *batch, size
     cursor->column = column;
 }
 
+/* Reads the cursor's cells into a column of the batch, and moves on to the next. */
 static void fill(Worker *worker, Column *column, Cursor *cursor) {
     size_t rows = worker->batch.rows;
     EH_RESERVE(worker->arena, column->codes, rows);
