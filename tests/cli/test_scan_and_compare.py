@@ -11,6 +11,7 @@ from support import (
     COMMAND,
     JOB,
     PEOPLE,
+    ROOT,
     assert_close,
     audit,
     labelled,
@@ -215,6 +216,17 @@ def test_a_damaged_report(edit, said):
     assert said in refusal("compare a.json a.json")
 
 
+def save_damaged(saved, place, value):
+    """Writes saved.json with the value at a place such as "facets/0/groups". Returns its key."""
+    owner = saved
+    *path, last = place.split("/")
+    for key in path:
+        owner = owner[int(key) if key.isdigit() else key]
+    owner[last] = value
+    Path("saved.json").write_text(json.dumps(saved))
+    return last
+
+
 @pytest.mark.parametrize(
     "place, value",
     [
@@ -234,12 +246,7 @@ def test_a_damaged_report(edit, said):
     ],
 )
 def test_a_damaged_report_is_refused_by_part(place, value):
-    saved = owner = audit(labelled(a="y n", b="y y"))
-    *path, last = place.split("/")
-    for key in path:
-        owner = owner[int(key) if key.isdigit() else key]
-    owner[last] = value
-    Path("saved.json").write_text(json.dumps(saved))
+    last = save_damaged(audit(labelled(a="y n", b="y y")), place, value)
     assert f'"{last}" is missing or malformed' in refusal("compare saved.json saved.json")
 
 
@@ -249,3 +256,152 @@ def test_saved_reports_keep_classes_and_infinities_and_may_have_a_byte_order_mar
     changes = report("compare saved.json saved.json")["changes"]
     (kl,) = (c for c in changes if (c["values"], c["measure"]) == (["b"], "kl"))
     assert kl["before"]["value"] == kl["after"]["value"] == "Infinity"
+
+
+FORMATS = ["text", "markdown", "html", "csv", "json"]
+STORED = ROOT / "tests" / "stored"
+
+# Codes, stray words, amounts, commas, and cells that are missing for those with no real age.
+UNTIDY = table(
+    "gender,age,pay,rent,hours,same,default",
+    [
+        (
+            "FM"[i % 2],
+            {0: 999, 1: "unknown"}.get(i % 20, 18 + i % 53),
+            f"${1000 + i}",
+            f"1,{i:03}",
+            "" if i % 20 < 2 else i % 37,
+            "x",
+            int(i % 3 == 0),
+        )
+        for i in range(400)
+    ],
+)
+
+# 70 nationalities, of which the rarest have no income.
+VARIED = table(
+    "nationality,income",
+    [(f"n{k}", i if k < 63 else "") for k in range(70) for i in range(20 if k < 63 else 5)],
+)
+
+# Too many sensitive columns to list or test, and enough to be read a strip at a time.
+WIDE = table(",".join(f"age_{c}" for c in range(300)), [[20 + i % 3] * 300 for i in range(30)])
+
+
+def assert_shows_as_live(line, data=None):
+    live = {form: output(f"{line} --format {form}", data) for form in FORMATS}
+    Path("saved.json").write_text(live["json"])
+    assert {form: output(f"show saved.json --format {form}") for form in FORMATS} == live
+
+
+@pytest.mark.parametrize(
+    "data, options",
+    [
+        (SURVEY, ""),
+        (SURVEY, "--facet team --facet q7 --label grade --positive 110"),
+        (UNTIDY, ""),
+        (VARIED, ""),
+        (WIDE, ""),
+        ("1,2\n3,4\n5,7\n", ""),
+        ("sex,=<b>\x1b|\nF,-0\nM,0\n", ""),
+    ],
+    ids=["survey", "hints", "untidy", "varied", "wide", "headerless", "markup"],
+)
+def test_a_saved_scan_shows_as_the_live_one(data, options):
+    assert_shows_as_live(f"scan - --threads 1 {options}", data)
+
+
+def test_a_scan_gives_its_grounds_as_data():
+    result = report("scan -", UNTIDY)
+    gender, age, pay, *_ = result["columns"]
+    assert gender["sensitive"]["clue"] == "name_and_values"
+    assert gender["sensitive"]["values"] == ["F", "M"]
+    assert (age["codes"], age["usual_min"], age["usual_max"]) == ([999], 18, 70)
+    assert pay["example"] == "$1000"
+    assert (result["labels"], result["label_clues"]) == (["default"], ["name_and_position"])
+    assert [remark["kind"] for remark in result["advice_remarks"]] == ["assumed_adverse"]
+    assert [remark["texts"] for remark in result["remarks"]] == [{"names": ["rent"]}]
+    assert [uneven["group_kind"] for uneven in result["uneven_missing"]] == ["odd_cells"]
+    assert report("scan -", VARIED)["uneven_missing"][0]["group_kind"] == "rarest"
+
+
+def test_a_long_stray_cell_is_cut_between_characters():
+    data = table("x", [[i * 7 % 50] for i in range(100)] + [["€" * 30]])
+    assert report("scan -", data)["columns"][0]["stray_cells"] == ["€" * (64 // 3)]
+
+
+def test_a_saved_comparison_shows_as_the_live_one():
+    Path("before.csv").write_text(rates(a=(500, 1000), b=(500, 1000), gone=(5, 10)))
+    Path("after.csv").write_text(rates(A=(510, 1000), b=(0, 1000), new=(5, 10)))
+    assert_shows_as_live(f"compare before.csv after.csv {JOB} --count n")
+
+
+def test_a_saved_comparison_keeps_its_crosses_classes_and_notes():
+    data = "g,h,k,y,p\n" + "a,u,w,y,y\na,v,w,n,m\na,u,x,m,m\nb,v,x,y,n\nb,u,w,y,y\n" * 40
+    output(f"audit - {JOB} --facet h --facet k --prediction p -o a.json", data)
+    output("audit - --facet g --facet h --label p --adverse m --prediction y -o b.json", data)
+    result = report("compare a.json b.json")
+    assert len(result["remarks"]) == 4
+    assert any("class" in change for change in result["changes"])
+    assert any(len(change["values"]) == 2 for change in result["changes"])
+    assert_shows_as_live("compare a.json b.json")
+
+
+@pytest.mark.parametrize(
+    "name, parts, measure",
+    [
+        ("scan", ["columns", "proxies", "uneven_missing", "labels"], "gini"),
+        ("compare", ["changes"], "positive_rate"),
+    ],
+)
+def test_reports_of_the_first_release_show_whole(name, parts, measure):
+    path = STORED / f"{name}-1.json"
+    stored = json.loads(path.read_text())
+    assert all(stored[part] for part in parts)
+
+    shown = report(f"show {path}")
+    assert {key: shown[key] for key in stored} == stored
+    assert set(shown) - set(stored) <= {"remarks", "advice", "advice_remarks"}
+    for form in FORMATS:
+        assert measure in output(f"show {path} --format {form}").replace("\\_", "_")
+
+
+def test_pages_of_the_first_release_say_what_it_stored():
+    page = " ".join(output(f"show {STORED}/scan-1.json").split())
+    assert "sex may hold sex: its name" in page
+    assert "income is missing in 50.0% of rows with sex female" in page
+    assert "Proxies" in page and "evenhand audit - --facet sex --label hired" in page
+
+    page = " ".join(output(f"show {STORED}/compare-1.json").split())
+    assert "Before: before.csv (2,010 rows, verdict: pass)" in page
+    assert "Groups that are gone: 'gone'" in page and "Groups that are new: 'new'" in page
+
+
+@pytest.mark.parametrize(
+    "name, place, value",
+    [
+        ("scan", "inputs", []),
+        ("scan", "rows", 5),
+        ("scan", "columns", None),
+        ("scan", "columns/0/kind", None),
+        ("scan", "columns/0/missing", -1),
+        ("scan", "columns/0/distinct", "Infinity"),
+        ("scan", "columns/0/sensitive", True),
+        ("scan", "columns/0/sensitive/reason", None),
+        ("scan", "columns/0/sensitive/clue", "hunch"),
+        ("scan", "columns/0/untested", 1),
+        ("scan", "columns/0/codes", 999),
+        ("scan", "label_clues", []),
+        ("scan", "proxies/0/measures/cramers_v", None),
+        ("scan", "uneven_missing/0/group", None),
+        ("compare", "before", None),
+        ("compare", "after/inputs", []),
+        ("compare", "after/rows", None),
+        ("compare", "changes/0/status", "moved"),
+        ("compare", "changes/0/values", ["a", "b", "c"]),
+        ("compare", "changes/0/change", None),
+    ],
+)
+def test_a_damaged_scan_or_comparison_is_refused_by_part(name, place, value):
+    key = save_damaged(json.loads((STORED / f"{name}-1.json").read_text()), place, value)
+    assert f'"{key}" is missing or malformed' in refusal("show saved.json")
