@@ -1,6 +1,8 @@
 /* Which rows are added, and which of their columns may differ from the parent's. */
 #include "rebalance/synthesis.h"
 
+#include "rebalance/sampler.h"
+
 enum { FEW_VALUES = 12, ROWS_PER_VALUE = 5, SIGNIFICANT_DIGITS = 15, NO_PLACES = -1 };
 
 static const double ROUNDER = 0x1.8p52; /* adding it and taking it away rounds to a whole number */
@@ -16,33 +18,41 @@ double eh_settle(const Variation *variation, double parent, double proposed, Ran
     else if (proposed > leeway.most)
         proposed = 2 * leeway.most - proposed;
 
+    /* Rounding at random, up or down in proportion to nearness, keeps the mean. */
     double scale = EH_POWERS_OF_TEN[variation->change->places];
     double dithered = proposed * scale + (eh_random_unit(random) - 0.5);
     double rounded = (dithered + ROUNDER - ROUNDER) / scale;
+
     bool is_in_range = rounded >= leeway.least && rounded <= leeway.most;
     return is_in_range && rounded != parent ? rounded : NAN;
 }
 
-/* The value of more than half the rows (Boyer and Moore's vote), or NaN. */
+/* The value of more than half the rows that have one, or NaN (Boyer and Moore, "MJRTY: a fast
+ * majority vote algorithm", 1991). */
 static double majority(const Table *table, const Feature *feature) {
     const double *values = feature->values;
     double candidate = NAN;
-    size_t lead = 0, present = 0;
+    size_t lead = 0;
+    size_t present = 0;
     for (size_t row = 0; row < table->rows; row++) {
         if (isnan(values[row]))
             continue;
-        candidate = lead ? candidate : values[row];
-        lead += values[row] == candidate ? 1 : (size_t)-1;
+
         present++;
+        if (!lead)
+            candidate = values[row];
+        lead = values[row] == candidate ? lead + 1 : lead - 1;
     }
+    if (!lead)
+        return NAN;
 
     size_t matching = 0;
-    for (size_t row = 0; lead && row < table->rows; row++)
+    for (size_t row = 0; row < table->rows; row++)
         matching += values[row] == candidate;
     return 2 * matching > present ? candidate : NAN;
 }
 
-/* The decimal places of new values, or a negative number if they cannot be computed. */
+/* The decimal places of new values, or NO_PLACES if they cannot be computed. */
 static int places_of(const Table *table, const ColumnProfile *column) {
     /* A few whole numbers may be codes, and between two codes there is no value. */
     if (column->kind == KIND_INTEGER && column->distinct <= FEW_VALUES &&
@@ -53,18 +63,34 @@ static int places_of(const Table *table, const ColumnProfile *column) {
     int places = SIGNIFICANT_DIGITS - 1 - (int)floor(log10(largest));
     if (column->summary.places != EH_ANY_PLACES)
         places = EH_MIN(column->summary.places, places);
-    return places > EH_EXACT_POWERS ? NO_PLACES : places;
+
+    bool can_print = places >= 0 && places <= EH_EXACT_POWERS;
+    return can_print ? places : NO_PLACES;
 }
 
-/* A code is no quantity. As a missing number it stays in its own row, and enters no other. */
-static void hide_codes(const Table *table) {
+/* A copy of the feature's values, with NaN for its codes. */
+static double *values_without_codes(Arena *arena, const Feature *feature, size_t rows) {
+    double *values = eh_reserve(arena, NULL, rows, sizeof(double));
+    for (size_t row = 0; row < rows; row++) {
+        double value = feature->values[row];
+        values[row] = eh_is_code(&feature->profile->codes, value) ? NAN : value;
+    }
+    return values;
+}
+
+/* A code, such as an age of 999, is no quantity. As a missing number it stays in its own row, and
+ * enters no other. The new table shares the columns that have no codes. */
+static const Table *table_without_codes(Arena *arena, const Table *table) {
+    Table *copy = EH_NEW(arena, Table, 1);
+    *copy = *table;
+    copy->features = EH_NEW(arena, Feature, table->feature_count);
     for (size_t f = 0; f < table->feature_count; f++) {
         const Feature *feature = &table->features[f];
-        const Codes *codes = &feature->profile->codes;
-        for (size_t row = 0; codes->count && row < table->rows; row++)
-            if (eh_is_code(codes, feature->values[row]))
-                feature->values[row] = NAN;
+        copy->features[f] = *feature;
+        if (feature->profile->codes.count)
+            copy->features[f].values = values_without_codes(arena, feature, table->rows);
     }
+    return copy;
 }
 
 /* Per feature: whether the neighbours may vote on it; NULL without a vote. One column of a set
@@ -79,13 +105,16 @@ static bool *find_votable(const Synthesis *synthesis, const Tie *ties) {
     for (size_t f = 0; f < table->feature_count; f++) {
         is_votable[f] =
             table->features[f].is_category && !ties[f].is_tied && !synthesis->is_kept[f];
-        is_votable[synthesis->one_hot[f].first] &= is_votable[f];
+        if (!is_votable[f])
+            is_votable[synthesis->one_hot[f].first] = false;
     }
+
     for (size_t f = 0; f < table->feature_count; f++)
         is_votable[f] = is_votable[synthesis->one_hot[f].first];
     return is_votable;
 }
 
+/* Lists the columns that get new numbers, or a neighbour's category. */
 static void choose_changes(Synthesis *synthesis) {
     Arena *arena = synthesis->arena;
     const Table *table = synthesis->table;
@@ -106,7 +135,7 @@ static void choose_changes(Synthesis *synthesis) {
         if (!feature->is_category)
             change->places = places_of(table, feature->profile);
 
-        if (change->places >= 0) {
+        if (change->places != NO_PLACES) {
             change->numbers = eh_reserve(arena, NULL, additions->count, sizeof(double));
             variation.usual = majority(table, feature);
         } else if (is_votable && is_votable[f]) {
@@ -122,47 +151,49 @@ static void choose_changes(Synthesis *synthesis) {
 
 /* Only for the cells that grow. */
 static void list_members(Synthesis *synthesis) {
-    const Treatment *treatment = synthesis->plan->treatment;
-    Rows *members = synthesis->members = EH_NEW(synthesis->arena, Rows, treatment->cell_count);
-    for (size_t i = 0; i < treatment->cell_count; i++)
-        if (treatment->cells[i].target > treatment->cells[i].rows)
-            members[i].items = EH_NEW(synthesis->arena, uint32_t, (size_t)treatment->cells[i].rows);
+    const Plan *plan = synthesis->plan;
+    Rows *members = EH_NEW(synthesis->arena, Rows, plan->cell_count);
+    for (size_t i = 0; i < plan->cell_count; i++)
+        if (plan->cells[i].target > plan->cells[i].rows)
+            members[i].items = EH_NEW(synthesis->arena, uint32_t, (size_t)plan->cells[i].rows);
 
     for (uint32_t row = 0; row < synthesis->table->rows; row++) {
         uint32_t cell = eh_cell_of_row(synthesis, row);
         if (cell != EH_NONE && members[cell].items)
             members[cell].items[members[cell].count++] = row;
     }
+    synthesis->members = members;
 }
 
-static void draw_parents(const Synthesis *synthesis) {
-    Arena *arena = synthesis->arena;
-    Additions *additions = synthesis->additions;
-    size_t count = (size_t)synthesis->plan->treatment->added;
-    additions->parents = eh_reserve(arena, NULL, count, sizeof(uint32_t));
+/* The added rows as plain copies of rows that are drawn at random within each cell. */
+static Additions *draw_parents(Arena *arena, const Plan *plan, const Table *table) {
+    Additions *additions = EH_NEW(arena, Additions, 1);
+    additions->parents = eh_reserve(arena, NULL, (size_t)plan->added, sizeof(uint32_t));
 
-    Sampler *sampler = eh_sampler(arena, synthesis->plan);
-    for (uint32_t row = 0; row < synthesis->table->rows; row++) {
-        size_t copies = eh_sample_copies(sampler, eh_cell_of_row(synthesis, row));
+    Sampler *sampler = eh_sampler(arena, plan);
+    for (uint32_t row = 0; row < table->rows; row++) {
+        size_t copies = eh_sample_copies(sampler, eh_planned(plan, table->cells[row]));
         for (size_t i = 0; i < copies; i++)
             additions->parents[additions->count++] = row;
     }
+    return additions;
 }
 
-Additions *eh_add_rows(Arena *arena, const Plan *plan, const Table *table, Dataset *dataset) {
-    Additions *additions = EH_NEW(arena, Additions, 1);
-    Synthesis synthesis = {.arena = arena, .plan = plan, .table = table, .additions = additions};
-    draw_parents(&synthesis);
-    if (plan->options->method == BOOTSTRAP)
+const Additions *eh_add_rows(Arena *arena, const Plan *plan, const Table *table, Dataset *dataset) {
+    Additions *additions = draw_parents(arena, plan, table);
+    if (!eh_synthesises(plan->options))
         return additions;
 
-    synthesis.is_kept = EH_NEW(arena, bool, table->feature_count);
+    Synthesis synthesis = {.arena = arena,
+                           .machine = dataset->options->machine,
+                           .plan = plan,
+                           .table = table_without_codes(arena, table),
+                           .additions = additions,
+                           .is_kept = EH_NEW(arena, bool, table->feature_count)};
     for (size_t f = 0; f < table->feature_count; f++)
-        synthesis.is_kept[f] =
-            eh_is_kept(dataset, plan->cube->design->options->keep, &table->features[f]);
+        synthesis.is_kept[f] = eh_is_kept(dataset, plan->study->keep, &table->features[f]);
     if (plan->options->method == SMOTE)
         synthesis.one_hot = eh_find_one_hot(arena, table);
-    hide_codes(table);
     choose_changes(&synthesis);
     list_members(&synthesis);
 
@@ -170,10 +201,9 @@ Additions *eh_add_rows(Arena *arena, const Plan *plan, const Table *table, Datas
         eh_smote(&synthesis);
     else
         eh_rose(&synthesis);
-    eh_count_copies(&synthesis);
 
+    additions->copies = eh_count_copies(&synthesis);
     if (!additions->change_count)
-        eh_add_sentence(arena, &plan->treatment->notes,
-                        "No column holds quantities that can vary, so the added rows are copies.");
+        EH_REMARK(arena, &additions->notes, .kind = "nothing_varies");
     return additions;
 }

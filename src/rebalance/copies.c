@@ -60,6 +60,7 @@ typedef struct Hashes {
     size_t mask;
 } Hashes;
 
+/* The slot that holds the hash, or else the free one where it belongs. */
 static inline uint64_t *slot_for(Hashes set, uint64_t hash) {
     size_t at = hash & set.mask;
     while (set.slots[at] && set.slots[at] != hash)
@@ -88,12 +89,15 @@ static size_t count_matches(Arena *arena, const Synthesis *synthesis, const uint
 
     const Additions *additions = synthesis->additions;
     size_t matches = 0;
-    for (size_t i = 0; i < additions->count; i++)
-        matches += shifts[i] && *slot_for(real, hashes[additions->parents[i]] + shifts[i]);
+    for (size_t i = 0; i < additions->count; i++) {
+        uint64_t hash = hashes[additions->parents[i]] + shifts[i];
+        if (shifts[i] && *slot_for(real, hash))
+            matches++;
+    }
     return matches;
 }
 
-void eh_count_copies(const Synthesis *synthesis) {
+Copies eh_count_copies(const Synthesis *synthesis) {
     const Additions *additions = synthesis->additions;
     Arena *scratch = eh_arena(synthesis->arena);
     const uint64_t *shifts = hash_changes(scratch, additions);
@@ -101,9 +105,14 @@ void eh_count_copies(const Synthesis *synthesis) {
     for (size_t i = 0; i < additions->count; i++)
         copies += !shifts[i];
 
-    bool is_exact = copies == additions->count || synthesis->table->is_whole;
-    if (copies < additions->count && synthesis->table->is_whole)
+    /* A changed row can be compared with other rows only if the table holds all that they say. */
+    bool some_changed = copies < additions->count;
+    bool can_compare = synthesis->table->is_whole;
+    if (some_changed && can_compare)
         copies += count_matches(scratch, synthesis, shifts);
-    synthesis->plan->treatment->copies = (Copies){.rows = (double)copies, .is_least = !is_exact};
+
     eh_free(scratch);
+    return (Copies){.were_counted = true,
+                    .rows = (double)copies,
+                    .is_lower_bound = some_changed && !can_compare};
 }

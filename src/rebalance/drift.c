@@ -1,72 +1,119 @@
-/* Rebalancing by some columns drags the others along. */
-#include "rebalance/rebalance.h"
+#include "rebalance/drift.h"
 
 #include "base/unicode.h"
-#include "base/words.h"
 
-static const double NOTABLE_DISTANCE = 0.03; /* share of rows that changed category */
-static const double NOTABLE_SHIFT = 0.1;     /* standard deviations */
+static const double NOTABLE_DISTANCE = 0.03; /* the share of rows that changed category */
+static const double NOTABLE_SHIFT = 0.1;     /* in standard deviations */
+static const double ROUNDING_ERROR = 1e-12;
+
+/* A statistic before and after rebalancing. */
+typedef struct Move {
+    double before;
+    double after;
+} Move;
+
+/* One column in the two profiles. */
+typedef struct Versions {
+    const ColumnProfile *before;
+    const ColumnProfile *after;
+    Move weight; /* of all rows */
+} Versions;
+
+static double length_of(Move move) {
+    return fabs(move.after - move.before);
+}
 
 static double deviation(const Summary *summary) {
     return sqrt(summary->scatter / summary->numbers);
 }
 
-static Drift numeric_drift(Arena *arena, const Summary *before, const Summary *after) {
-    double spread = deviation(before), shift = fabs(after->mean - before->mean) / spread;
-    double stretch = fabs(deviation(after) / spread - 1);
-    if (!(fmax(shift, stretch) >= NOTABLE_SHIFT))
-        return (Drift){0};
-    bool moved = shift >= NOTABLE_SHIFT;
-    return (Drift){NULL,
-                   eh_format(arena, "its %s went from %s to %s",
-                             moved ? "mean" : "standard deviation",
-                             eh_say_number(arena, moved ? before->mean : spread),
-                             eh_say_number(arena, moved ? after->mean : deviation(after))),
-                   moved ? shift : stretch};
+/* `value` is the category that moved, or NULL. */
+static void add_drift(Arena *arena, Drifts *drifts, const char *column, double size,
+                      const char *kind, Move move, const char *value) {
+    Remark what = {.kind = kind,
+                   .facts = {EH_NUMBER("before", move.before), EH_NUMBER("after", move.after)}};
+    if (value)
+        what.facts[2] = EH_TEXT("value", eh_printable(arena, value));
+
+    Drift drift = {
+        .column = eh_copy(arena, column), .size = size, .what = eh_copy_remark(arena, &what)};
+    EH_APPEND(arena, drifts->items, drifts->count, drift);
 }
 
-static Drift category_drift(Arena *arena, const ColumnProfile *before, double all_before,
-                            const ColumnProfile *after, double all_after) {
-    double was = before->summary.missing / all_before, is = after->summary.missing / all_after,
-           distance = fabs(is - was) / 2;
-    const char *name = "missing cells";
-    for (const Level *level = before->levels;
-         after->levels && level < before->levels + before->level_count; level++) {
-        uint32_t match = eh_level_of(after, (Spelling){level->name, level->number, false});
-        double earlier = level->weight / all_before,
-               later = match == EH_NONE ? 0 : after->levels[match].weight / all_after;
-        distance += fabs(later - earlier) / 2;
-        if (fabs(later - earlier) > fabs(is - was) + 1e-12)
-            was = earlier, is = later, name = eh_say_value(arena, level->name);
+/* Both the mean and the spread are measured in the earlier standard deviation. */
+static void check_quantity(Arena *arena, Drifts *drifts, Versions column) {
+    const Summary *before = &column.before->summary;
+    const Summary *after = &column.after->summary;
+    Move mean = {.before = before->mean, .after = after->mean};
+    Move spread = {.before = deviation(before), .after = deviation(after)};
+
+    double shift = length_of(mean) / spread.before;
+    double stretch = fabs(spread.after / spread.before - 1);
+    if (shift >= NOTABLE_SHIFT)
+        add_drift(arena, drifts, column.before->name, shift, "mean_moved", mean, NULL);
+    else if (stretch >= NOTABLE_SHIFT)
+        add_drift(arena, drifts, column.before->name, stretch, "deviation_moved", spread, NULL);
+}
+
+static Move share_of_level(Versions column, const Level *level) {
+    Move share = {.before = level->weight / column.weight.before};
+    Spelling spelling = {.text = level->name, .number = level->number};
+    uint32_t later = eh_level_of(column.after, spelling);
+    if (later != EH_NONE)
+        share.after = column.after->levels[later].weight / column.weight.after;
+    return share;
+}
+
+/* The size is the total variation distance: half the sum of the changes in the shares, with missing
+ * cells as one more category. The remark is about the share that changed most. */
+static void check_categories(Arena *arena, Drifts *drifts, Versions column) {
+    Move largest = {.before = column.before->summary.missing / column.weight.before,
+                    .after = column.after->summary.missing / column.weight.after};
+    const char *value = NULL;
+    double distance = length_of(largest) / 2;
+
+    size_t levels = column.after->levels ? column.before->level_count : 0;
+    for (size_t i = 0; i < levels; i++) {
+        const Level *level = &column.before->levels[i];
+        Move share = share_of_level(column, level);
+        distance += length_of(share) / 2;
+        if (length_of(share) > length_of(largest) + ROUNDING_ERROR) {
+            largest = share;
+            value = level->name;
+        }
     }
-    if (!(distance >= NOTABLE_DISTANCE))
-        return (Drift){0};
-    return (Drift){NULL,
-                   eh_format(arena, "%s went from %s to %s of the rows", name,
-                             eh_say_percent(arena, was), eh_say_percent(arena, is)),
-                   distance};
+
+    const char *kind = value ? "share_moved" : "missing_moved";
+    if (distance >= NOTABLE_DISTANCE)
+        add_drift(arena, drifts, column.before->name, distance, kind, largest, value);
 }
 
 static bool is_planned_by(const Design *design, size_t column) {
-    for (const Dimension *d = design->dimensions; d < design->dimensions + design->count; d++)
-        if (d->column == column && (d->role == FACET || d->role == LABEL || d->role >= COUNT))
+    for (size_t d = 0; d < design->count; d++) {
+        Role role = design->dimensions[d].role;
+        bool shapes_plan = role == FACET || role == LABEL || role == WEIGHT;
+        if (shapes_plan && design->dimensions[d].column == column)
             return true;
+    }
     return false;
 }
 
-void eh_find_drift(Arena *arena, const Plan *plan, const Profile *before, const Profile *after) {
-    for (size_t c = 0;
-         c < EH_MIN(before->count, after->count) && !plan->cube->design->options->count; c++) {
-        const ColumnProfile *was = &before->columns[c], *is = &after->columns[c];
-        if (!(eh_is_nominal(was) || eh_is_quantity(was)) ||
-            is_planned_by(plan->cube->design, was->column))
+Drifts eh_find_drift(Arena *arena, const Plan *plan, const Profile *before, const Profile *after) {
+    Drifts drifts = {0};
+    if (plan->study->count)
+        return drifts;
+
+    for (size_t c = 0; c < EH_MIN(before->count, after->count); c++) {
+        Versions column = {.before = &before->columns[c],
+                           .after = &after->columns[c],
+                           .weight = {.before = before->weight, .after = after->weight}};
+        if (is_planned_by(plan->cube->design, column.before->column))
             continue;
-        Drift drift = eh_is_quantity(was) ? numeric_drift(arena, &was->summary, &is->summary)
-                      : was->has_many
-                          ? (Drift){0}
-                          : category_drift(arena, was, before->weight, is, after->weight);
-        drift.column = was->name;
-        if (drift.description)
-            EH_APPEND(arena, plan->treatment->drifts, plan->treatment->drift_count, drift);
+
+        if (eh_is_quantity(column.before))
+            check_quantity(arena, &drifts, column);
+        else if (eh_is_nominal(column.before) && !column.before->has_many)
+            check_categories(arena, &drifts, column);
     }
+    return drifts;
 }

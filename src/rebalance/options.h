@@ -17,6 +17,20 @@ typedef struct RebalanceOptions {
     int method;  /* a Method */
     int target;  /* a Target */
     int nominal; /* a Nominal */
-    double max_growth, neighbours, shrink, seed;
-    bool no_provenance, dry_run;
+    double max_growth;
+    double neighbours;
+    double shrink;
+    double seed;
+    bool no_provenance;
+    bool dry_run;
 } RebalanceOptions;
+
+/* Whether the added rows get new values, and are more than copies. */
+static inline bool eh_synthesises(const RebalanceOptions *options) {
+    return options->method == SMOTE || options->method == ROSE;
+}
+
+/* Whether the result gains a column that gives each added row's parent. */
+static inline bool eh_marks_parents(const RebalanceOptions *options) {
+    return options->method != REWEIGH && !options->no_provenance;
+}

@@ -14,10 +14,13 @@ static bool is_compressed(const char *path) {
 /* Without its period, and empty if there is none. */
 static Span extension_of(const char *path) {
     const char *end = is_compressed(path) ? strrchr(path, '.') : path + strlen(path);
+
     const char *start = end;
     while (start > path && start[-1] != '.' && start[-1] != '/')
         start--;
-    if (start == path || start[-1] != '.')
+
+    bool has_period = start > path && start[-1] == '.';
+    if (!has_period)
         start = end;
     return (Span){.data = start, .size = (size_t)(end - start)};
 }

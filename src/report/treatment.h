@@ -1,45 +1,68 @@
 /* A rebalancing, as data. */
 #pragma once
 
-#include "report/audit.h"
+#include "base/remark.h"
 
-/* A combination of all the facets and a class of the label. */
+/* Why a cell cannot get all the rows that it should have. */
+typedef enum Shortfall {
+    SHORTFALL_NONE,
+    SHORTFALL_EMPTY,  /* it has no row to copy, so its whole group is left as it is */
+    SHORTFALL_CAPPED, /* it would grow past --max-growth */
+    SHORTFALL_COUNT
+} Shortfall;
+
+/* One combination of all the facets, and one class of the label. */
 typedef struct PlannedCell {
-    const char **names;
+    const char **names;     /* one per facet column */
     const char *class_name; /* NULL without a label */
-    double rows, weight;    /* as they are */
+    double rows;            /* before */
     double target;          /* rows afterwards */
-    double factor;          /* the weight that reweighing gives each row */
+    double factor;          /* the weight that reweighing gives each row; otherwise 1 */
     double to_collect;      /* rows that cannot be made */
-    const char *shortfall;  /* "empty" or "capped", if so */
+    Shortfall shortfall;
 } PlannedCell;
 
-/* A column other than the facets and label, whose distribution moved. */
+/* A column other than the facets and the label, whose distribution moved. */
 typedef struct Drift {
-    const char *column, *description;
-    double size; /* total variation distance, or change in standard deviations */
+    const char *column;
+    double size; /* the total variation distance, or a change in standard deviations */
+    Remark what; /* moved, and from where to where */
 } Drift;
+
+typedef struct Drifts {
+    Drift *items;
+    size_t count;
+} Drifts;
 
 /* The added rows that equal a real row in every column. */
 typedef struct Copies {
+    bool were_counted; /* not in a dry run, nor by the first release */
     double rows;
-    bool is_least; /* only those equal to their parent could be counted, so there may be more */
+    bool is_lower_bound; /* only those that equal their own parent could be counted */
 } Copies;
 
 typedef struct Treatment {
-    const char *method, *target, *output;
+    const char *method; /* as --method spells it */
+    const char *target; /* as --target spells it */
     bool reweighs;
-    bool marks_parents;
     double seed;
-    Strings columns;
+    const char *output;        /* the file that was written, or NULL */
+    const char *parent_column; /* which marks the added rows, or NULL */
+
+    Strings columns; /* of the facets */
     PlannedCell *cells;
     size_t cell_count;
-    double added, removed;
-    Copies copies; /* once the rows are made */
-    Drift *drifts;
-    size_t drift_count;
+    double added;   /* rows */
+    double removed; /* rows */
+
+    Copies copies;
+    Drifts drifts;
     Remarks notes;
 } Treatment;
 
-/* "Female / >50K" */
-const char *eh_cell_name(Arena *arena, const Treatment *treatment, const PlannedCell *cell);
+/* The name of a cell of these facet columns, such as "Female / >50K". It lasts as long as both the
+ * arena and the cell. */
+const char *eh_cell_name(Arena *arena, Strings columns, const PlannedCell *cell);
+
+/* The shortfall as JSON spells it, or NULL for none. It is static. */
+const char *eh_shortfall_name(Shortfall shortfall);
