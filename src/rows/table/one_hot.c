@@ -11,8 +11,10 @@ static uint64_t *rows_that_have(Arena *arena, const Table *table, const Feature 
         return NULL;
 
     uint64_t *bits = EH_NEW(arena, uint64_t, table->rows / WORD_BITS + 1);
-    for (size_t row = 0; row < table->rows; row++)
-        bits[row / WORD_BITS] |= (uint64_t)(feature->values[row] == IS_SET) << row % WORD_BITS;
+    for (size_t row = 0; row < table->rows; row++) {
+        uint64_t has_it = feature->values[row] == IS_SET;
+        bits[row / WORD_BITS] |= has_it << (row % WORD_BITS);
+    }
     return bits;
 }
 
@@ -29,7 +31,8 @@ static double *combine(Arena *arena, const Table *table, const size_t *members, 
     size_t combinations = 1;
     for (size_t m = 0; m < count; m++) {
         const double *values = table->features[members[m]].values;
-        size_t *renamed = EH_NEW(arena, size_t, combinations); /* when it is set; 0 until seen */
+        /* Per combination so far: its number when this member is set too, or 0 until seen. */
+        size_t *renamed = EH_NEW(arena, size_t, combinations);
         for (size_t row = 0; row < table->rows; row++) {
             if (isnan(values[row]))
                 joint[row] = NAN;

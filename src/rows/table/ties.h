@@ -5,7 +5,8 @@
 
 /* Values from `least` to `most` all go with the same values of the columns that they determine. */
 typedef struct Stretch {
-    double least, most;
+    double least;
+    double most;
 } Stretch;
 
 typedef struct Tie {
@@ -15,7 +16,10 @@ typedef struct Tie {
     size_t stretch_count;
 } Tie;
 
-/* One per feature. */
+/* One per feature of a loaded table, owned by the arena. Only ties between two columns are found.
+ */
 Tie *eh_find_ties(Arena *arena, const Table *table);
-/* How far a feature's value, which the table must hold, may move. */
+
+/* How far a feature's value, which the table must hold, may move: within its stretch, or if there
+ * are none within the column's range. */
 Stretch eh_leeway(const Feature *feature, const Tie *tie, double value);
