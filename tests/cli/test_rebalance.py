@@ -1,6 +1,7 @@
 """Plans, samplers, and the bytes that are written."""
 
 import gzip
+import json
 import math
 import random
 import statistics
@@ -14,6 +15,7 @@ from support import (
     COMPAS,
     JOB,
     PEOPLE,
+    ROOT,
     facet,
     group,
     labelled,
@@ -472,3 +474,135 @@ def test_the_columns_option_does_not_hide_the_header_of_a_rebalanced_file():
     report(f"rebalance in.csv --columns g,y {JOB} -o out.csv")
     result = report(f"audit out.csv --columns g,y {JOB}")
     assert result["rows"]["read"] == len(read_rows("out.csv"))
+
+
+@pytest.mark.parametrize(
+    "options, expected",
+    [
+        ("--target outcomes", [60, 60, 35, 35]),
+        ("--method undersample", [40, 40, 15, 15]),
+        ("--target groups", [60, 40, 30, 70]),
+        ("--target both", [60, 60, 60, 60]),
+        ("--target both --max-growth 3", [60, 60, 45, 45]),
+    ],
+)
+def test_the_worked_example_of_the_docs(options, expected):
+    planned = plan(cells(men=(60, 40), women=(15, 35)), options)
+    assert [planned[g, y]["target"] for g in ("men", "women") for y in "yn"] == expected
+
+
+def shown(line, data=None):
+    return " ".join(output(line, data).split())
+
+
+def test_under_adverse_the_rates_are_of_the_adverse_value_and_the_page_says_so():
+    data = cells(men=(60, 40), women=(15, 35))
+    said = shown("rebalance - --facet g --label y --adverse n -o out.csv", data)
+    assert "The positive rate is the share of rows that have y n, which is unfavourable." in said
+    # 35 of 50 women are refused, and their favourable rate is 0.6 - 0.3 below the men's.
+    assert "women 50 → 70 33.3% → 36.8% 70.0% → 50.0% 0.300 → 0" in said
+    assert "unfavourable" not in shown(f"rebalance - {JOB} -o out.csv", data)
+
+
+def test_what_moved_is_given_as_data_and_in_words():
+    rows = [("a", sign, 100, "u", "k") for sign in (-1.5, 1.5) * 45]
+    rows += [("b", sign, 200.5, "v", "") for sign in (-1.5, -9.5, 1.5, 9.5, 0) * 2]
+    data = table("g,spread,mean,kind,blank", rows)
+    data = data.replace("100,u,k", "100.5,u,j", 40)
+    line = "rebalance - --facet g --target groups --method reweigh --min-group 0 -o out.csv"
+    moved = {each["column"]: each for each in report(line, data)["moved"]}
+
+    # Group b goes from a tenth of the weight to a half. Its mean square is 37, and a's is 2.25.
+    assert moved["spread"]["remark"]["numbers"] == {
+        "before": near(math.sqrt(0.9 * 2.25 + 0.1 * 37)),
+        "after": near(math.sqrt(0.5 * 2.25 + 0.5 * 37)),
+    }
+    assert moved["spread"]["message"].startswith("its standard deviation went from 2.39")
+    assert moved["mean"]["message"] == "its mean went from 110.2 to 150.4"
+    assert moved["kind"]["message"] == "'u' went from 90.0% to 50.0% of the rows"
+    assert moved["blank"]["message"] == "missing cells went from 10.0% to 50.0% of the rows"
+
+
+# ---- Saved reports ----
+
+FORMATS = ["text", "markdown", "html", "csv", "json"]
+STORED = ROOT / "tests" / "stored" / "rebalance-1.json"
+
+
+def assert_shows_as_live(line):
+    Path("saved.json").write_text(output(f"{line} --format json"))
+    for form in FORMATS:
+        assert output(f"show saved.json --format {form}") == output(f"{line} --format {form}")
+
+
+@pytest.mark.parametrize(
+    "options",
+    [f"{JOB} --facet h --target both --min-group 10 --method {method}" for method in METHODS]
+    + [
+        f"{JOB} --dry-run",
+        f"{JOB} --method reweigh --dry-run",
+        f"{JOB} --prediction p --strata s --weight w --method reweigh",
+        "--facet g --label y --adverse n --no-provenance --seed 7",
+        "--facet g --target groups --method rose",
+        "--label y --target labels --method smote --nominal vote",
+        "--facet h --label g --target both",
+    ],
+)
+def test_a_saved_report_shows_as_the_live_one(options):
+    Path("in.csv").write_text(table(PEOPLE, people(600)))
+    assert_shows_as_live(f"rebalance in.csv {options} -o out.csv")
+
+
+def test_a_saved_report_keeps_its_shortfalls_small_cells_and_long_lists():
+    rows = [(f"g{g}", "y" if i <= g % 3 else "n", "1,5") for g in range(30) for i in range(9)]
+    rows += [("none", "n", "2,5")] * 3 + [("most", y, "3,5") for y in "yyyn" * 50]
+    Path("in.csv").write_text(table("g,y,x", rows))
+    line = f"rebalance in.csv {JOB} --method smote --target both --max-growth 2 -o out.csv"
+    assert_shows_as_live(line)
+
+    said = shown("show saved.json")
+    assert "The first 24 of 64 cells" in said and "The first 24 of 32 groups" in said
+    assert "--max-growth caps it" in said and "The JSON report lists" in said
+    assert "g0 / y (1 row, copied)" in said and "g1 / y (2 rows, k = 1)" in said
+
+
+def test_the_first_releases_report_shows_without_what_it_did_not_store():
+    stored = json.loads(STORED.read_text())
+    again = report(f"show {STORED}")
+    for key in ("method", "target", "seed", "output", "added", "removed", "notes", "plan"):
+        assert again[key] == stored[key]
+    assert "copies" not in again and "parent_column" not in again
+
+    (moved,) = stored["moved"]
+    for form in ("text", "markdown", "html"):
+        said = shown(f"show {STORED} --format {form}")
+        assert "40 rows added" in said and "50 → 70" in said and "30.0% → 50.0%" in said
+        assert moved["message"] in said and "does not guarantee a fair model" in said
+        assert "it holds every real row." in said
+    assert "after,sex,women,,positive_rate,0.5," in output(f"show {STORED} --format csv")
+
+
+@pytest.mark.parametrize(
+    "key, damage",
+    [
+        ("method", lambda saved: saved.pop("method")),
+        ("added", lambda saved: saved.update(added=-1)),
+        ("plan", lambda saved: saved["plan"].clear()),
+        ("values", lambda saved: saved["plan"][1]["values"].clear()),
+        ("target", lambda saved: saved["plan"][0].pop("target")),
+        ("shortfall", lambda saved: saved["plan"][0].update(shortfall="other")),
+        ("weight", lambda saved: saved.update(method="reweigh")),
+        ("copies", lambda saved: saved.update(copies={"n": saved["added"] + 1})),
+        ("moved", lambda saved: saved.pop("moved")),
+        ("message", lambda saved: saved["moved"][0].pop("message")),
+        ("before", lambda saved: saved.update(before=None)),
+        ("before", lambda saved: saved.update(before=dict(saved))),
+        ("after", lambda saved: saved.pop("after")),
+        ("after", lambda saved: saved["after"].update(facets=[], findings=[])),
+    ],
+)
+def test_a_damaged_report_is_refused(key, damage):
+    saved = json.loads(STORED.read_text())
+    damage(saved)
+    Path("saved.json").write_text(json.dumps(saved))
+    assert f'"{key}" is missing or malformed' in refusal("show saved.json")
