@@ -7,17 +7,25 @@ static const char STYLE[] = {
 #include "report_css.inc"
     0};
 
-static const char *const SYMBOLS[] = {"✓", "!", "?", "✕"};
+static const char *const SYMBOLS[] = {
+    [PASS] = "✓", [WARN] = "!", [INCONCLUSIVE] = "?", [FAIL] = "✕"};
+
+enum { LONGEST_CELL = 200 };
 
 void eh_html(Page *page, const char *before, const char *raw, const char *after) {
     eh_text_add(page->out, before);
-    for (const char *text = eh_printable(page->arena, raw); *text;) {
+
+    const char *text = eh_printable(page->arena, raw);
+    while (*text) {
         size_t plain = strcspn(text, "<>&\"");
         eh_text_bytes(page->out, text, plain);
         text += plain;
-        if (*text)
-            eh_text_format(page->out, "&#%d;", *text++);
+        if (*text) {
+            eh_text_format(page->out, "&#%d;", *text);
+            text++;
+        }
     }
+
     eh_text_add(page->out, after);
 }
 
@@ -42,7 +50,10 @@ static void verdict(Page *page, Status status, const char *text) {
 }
 
 static void heading(Page *page, int level, const char *text) {
-    eh_html(page, level > 1 ? "<h3>" : "<h2>", text, level > 1 ? "</h3>\n" : "</h2>\n");
+    if (level > 1)
+        eh_html(page, "<h3>", text, "</h3>\n");
+    else
+        eh_html(page, "<h2>", text, "</h2>\n");
 }
 
 static void paragraph(Page *page, const char *text) {
@@ -84,6 +95,7 @@ static void notice(Page *page, const Notice *given) {
                    eh_status_name(given->status));
     eh_html(page, "<b>", given->subject, "</b>");
     badge(page, given->status);
+
     eh_html(page, "</div><p>", given->text, ".</p>\n");
     eh_html(page, "<p class=\"soft\"><b>Next:</b> ", given->next_step, ".</p>\n");
     for (size_t i = 0; i < given->details.count; i++)
@@ -94,9 +106,25 @@ static void notice(Page *page, const Notice *given) {
 }
 
 static void open_cell(Page *page, const char *tag, const Heading *column) {
-    static const char *const CLASSES[] = {"", "right", "plot"};
+    static const char *const CLASSES[] = {[LEFT] = "", [RIGHT] = "right", [PLOTTED] = "plot"};
     eh_text_format(page->out, "<%s class=\"%s%s\">", tag, CLASSES[column->alignment],
                    column->is_minor ? " minor" : "");
+}
+
+static void put_row(Page *page, const Grid *grid, const Cell *cells) {
+    eh_text_add(page->out, "<tr>");
+    for (size_t c = 0; c < grid->width; c++) {
+        const Cell *cell = &cells[c];
+        open_cell(page, "td", &grid->headings[c]);
+        if (cell->plot)
+            eh_svg_plot(page, cell->plot);
+        else if (cell->status != PASS)
+            badge(page, cell->status);
+        else
+            eh_html(page, "", eh_shorten(page->arena, cell->text, LONGEST_CELL), "");
+        eh_text_add(page->out, "</td>");
+    }
+    eh_text_add(page->out, "</tr>\n");
 }
 
 static void put_grid(Page *page, const Grid *grid) {
@@ -107,18 +135,10 @@ static void put_grid(Page *page, const Grid *grid) {
         eh_html(page, "", grid->headings[c].title, "</th>");
     }
     eh_text_add(page->out, "</tr></thead>\n");
-    for (size_t i = 0; i < grid->cell_count; i++) {
-        const Cell *cell = &grid->cells[i];
-        eh_text_add(page->out, i % grid->width ? "" : "<tr>");
-        open_cell(page, "td", &grid->headings[i % grid->width]);
-        if (cell->plot)
-            eh_svg_plot(page, cell->plot);
-        else if (cell->status)
-            badge(page, cell->status);
-        else
-            eh_html(page, "", eh_shorten(page->arena, cell->text, 200), "");
-        eh_text_add(page->out, (i + 1) % grid->width ? "</td>" : "</td></tr>\n");
-    }
+
+    for (size_t first = 0; first < grid->cell_count; first += grid->width)
+        put_row(page, grid, &grid->cells[first]);
+
     eh_text_add(page->out, "</table></div>");
     if (grid->legend)
         eh_html(page, "<figcaption>", grid->legend, "</figcaption>");
@@ -139,5 +159,18 @@ static void end(Page *page) {
                            "or lawful.</footer>\n</main>\n</html>\n");
 }
 
-const Pen EH_HTML_PEN = {title, verdict,  heading,     paragraph,        list, facts, notice,
-                         code,  put_grid, explanation, eh_svg_heat_maps, fold, end};
+const Pen EH_HTML_PEN = {
+    .title = title,
+    .verdict = verdict,
+    .heading = heading,
+    .paragraph = paragraph,
+    .list = list,
+    .facts = facts,
+    .notice = notice,
+    .code = code,
+    .grid = put_grid,
+    .explanation = explanation,
+    .heat_maps = eh_svg_heat_maps,
+    .fold = fold,
+    .end = end,
+};

@@ -2,28 +2,47 @@
 #include "render/page.h"
 
 #include "base/unicode.h"
+#include "render/pens/code.h"
 
 static bool is_word_character(char c) {
     return eh_is_digit(c) || (eh_lower(c) >= 'a' && eh_lower(c) <= 'z');
 }
 
+/* A leading dash or the like, or the period after a leading number. */
+static bool starts_list(const char *text, const char *at) {
+    if (at == text)
+        return strchr("-+=", *at) && !eh_is_digit(at[1]);
+    return strchr(".)", *at) && at[1] == ' ' && at == text + strspn(text, "0123456789");
+}
+
+/* The colon of "://", or the period of "www.". */
+static bool starts_link(const char *text, const char *at) {
+    if (*at == ':')
+        return at[1] == '/';
+    return *at == '.' && at - text >= 3 && eh_matches((Span){.data = at - 3, .size = 3}, "www");
+}
+
+static bool needs_backslash(const char *text, const char *at) {
+    if (*at == '_') {
+        bool is_in_word = at > text && is_word_character(at[-1]) && is_word_character(at[1]);
+        return !is_in_word;
+    }
+    return strchr("\\`*[]>|#~$", *at) || starts_list(text, at) || starts_link(text, at);
+}
+
 static void put(Page *page, const char *raw) {
     const char *text = eh_printable(page->arena, raw);
     for (const char *at = text; *at; at++) {
-        bool in_word = at > text && is_word_character(at[-1]) && is_word_character(at[1]);
-        bool starts_list = (at == text && strchr("-+=", *at) && !eh_is_digit(at[1])) ||
-                           (strchr(".)", *at) && at > text && at[1] == ' ' &&
-                            at == text + strspn(text, "0123456789"));
-        bool starts_link = (*at == ':' && at[1] == '/') ||
-                           (*at == '.' && at >= text + 3 && eh_matches((Span){at - 3, 3}, "www"));
-        if (*at == '<' || *at == '&' || *at == '@') /* the last would mention or mail someone */
-            eh_text_add(page->out, *at == '<' ? "&lt;" : *at == '&' ? "&amp;" : "@&#8203;");
-        else {
-            if (strchr("\\`*[]>|#~$", *at) || (*at == '_' && !in_word) || starts_list ||
-                starts_link)
-                eh_text_add(page->out, "\\");
+        if (*at == '<')
+            eh_text_add(page->out, "&lt;");
+        else if (*at == '&')
+            eh_text_add(page->out, "&amp;");
+        else if (*at == '@') /* a space of no width, so that it mentions or mails no one */
+            eh_text_add(page->out, "@&#8203;");
+        else if (needs_backslash(text, at))
+            eh_text_format(page->out, "\\%c", *at);
+        else
             eh_text_bytes(page->out, at, 1);
-        }
     }
 }
 
@@ -65,7 +84,8 @@ static void facts(Page *page, Strings names, Strings values) {
 
 /* A command is one line that starts with a word, so nothing in it can close the fence. */
 static void put_code(Page *page, const char *command, const char *indent) {
-    eh_text_format(page->out, "%s```sh\n%s%s\n%s```\n\n", indent, indent,
+    const char *language = eh_is_python_call(command) ? "python" : "sh";
+    eh_text_format(page->out, "%s```%s\n%s%s\n%s```\n\n", indent, language, indent,
                    eh_printable(page->arena, command), indent);
 }
 
@@ -84,23 +104,44 @@ static void notice(Page *page, const Notice *given) {
         put_code(page, given->command, "  ");
 }
 
-/* The first row is the headings, and the second the rule under them. */
+/* Plots are left out. */
 static void put_grid(Page *page, const Grid *grid) {
-    for (size_t i = 0; i < 2 * grid->width + grid->cell_count; i++) {
-        const Heading *column = &grid->headings[i % grid->width];
-        if (column->alignment != PLOTTED && i / grid->width == 1)
-            eh_text_add(page->out, column->alignment == RIGHT ? "|--:" : "|---");
-        else if (column->alignment != PLOTTED)
-            put_line(page, "| ",
-                     i < grid->width ? column->title : grid->cells[i - 2 * grid->width].text, " ");
-        eh_text_add(page->out, (i + 1) % grid->width ? "" : "|\n");
+    assert(grid->width > 0);
+    for (size_t c = 0; c < grid->width; c++)
+        if (grid->headings[c].alignment != PLOTTED)
+            put_line(page, "| ", grid->headings[c].title, " ");
+    eh_text_add(page->out, "|\n");
+
+    for (size_t c = 0; c < grid->width; c++)
+        if (grid->headings[c].alignment != PLOTTED)
+            eh_text_add(page->out, grid->headings[c].alignment == RIGHT ? "|--:" : "|---");
+    eh_text_add(page->out, "|\n");
+
+    for (size_t first = 0; first < grid->cell_count; first += grid->width) {
+        for (size_t c = 0; c < grid->width; c++)
+            if (grid->headings[c].alignment != PLOTTED)
+                put_line(page, "| ", grid->cells[first + c].text, " ");
+        eh_text_add(page->out, "|\n");
     }
     eh_text_add(page->out, "\n");
 }
 
+/* Every block ends in a blank line, which the last does not need. */
 static void end(Page *page) {
-    page->out->data[--page->out->size] = '\0';
+    Text *out = page->out;
+    out->size--;
+    out->data[out->size] = '\0';
 }
 
-const Pen EH_MARKDOWN_PEN = {title, verdict, heading, paragraph, list,
-                             facts, notice,  code,    put_grid,  .end = end};
+const Pen EH_MARKDOWN_PEN = {
+    .title = title,
+    .verdict = verdict,
+    .heading = heading,
+    .paragraph = paragraph,
+    .list = list,
+    .facts = facts,
+    .notice = notice,
+    .code = code,
+    .grid = put_grid,
+    .end = end,
+};

@@ -3,8 +3,38 @@
 
 #include "base/unicode.h"
 
-enum { TOP = 20, ROW = 40, SIDE_PERCENT = 30, LEAST_TILE = 52, LETTER = 7, NARROW_COLUMNS = 2 };
+/* A heat map's sizes, in pixels. */
+enum {
+    TOP = 20, /* the headings of the columns */
+    ROW = 40,
+    BASELINE = 24,       /* of a line that is alone in its row */
+    UPPER_BASELINE = 18, /* and of two lines */
+    LOWER_BASELINE = 31,
+    HEADING_RISE = 6,
+    LEAST_TILE = 76,
+    MOST_TILE = 130,
+    MOST_SIDE = 280,
+    LETTER = 7
+};
 
+/* The most letters in its labels. */
+enum {
+    VALUE_LETTERS = 12,
+    DETAIL_LETTERS = 20,
+    HEADING_LETTERS = 12,
+    ROOMY_HEADING_LETTERS = 17,
+    LEAST_SIDE_LETTERS = 18
+};
+
+enum {
+    SIDE_PERCENT = 30, /* of the width, for the names of the rows */
+    FEW_COLUMNS = 2    /* which fit a phone, or half of a page */
+};
+
+static const double LEAST_OPACITY = 0.05;
+static const double OPACITY_RANGE = 0.5;
+
+/* How far along the axis the value lies, in percent. */
 static double across(const Plot *plot, double value) {
     return 100 * fmax(0, fmin(1, value / plot->most));
 }
@@ -25,12 +55,14 @@ void eh_svg_plot(Page *page, const Plot *plot) {
             "<circle cx=\"%.1f%%\" cy=\"9\" r=\"4.5\"/>",
             across(plot, plot->low), across(plot, plot->high) - across(plot, plot->low),
             across(plot, plot->value));
+
     if (!isnan(plot->mark))
         eh_text_format(out, "<line x1=\"%.1f%%\" x2=\"%.1f%%\" y1=\"-6\" y2=\"24\"/>",
                        across(plot, plot->mark), across(plot, plot->mark));
     eh_text_add(out, "</svg>");
 }
 
+/* A text that is cut short shows in full under the pointer. */
 static void label(Page *page, const char *class, double x, size_t y, const char *text,
                   size_t letters) {
     eh_text_format(page->out, "<text class=\"%s\" x=\"%.1f%%\" y=\"%zu\">", class, x, y);
@@ -41,44 +73,56 @@ static void label(Page *page, const char *class, double x, size_t y, const char 
 }
 
 static void draw_tile(Page *page, const Tile *tile, double x, size_t y, double width) {
+    double shade = tile->shade > 0 ? fmin(tile->shade, 1) : 0;
     eh_text_format(page->out,
                    "<rect x=\"%.1f%%\" y=\"%zu\" width=\"%.1f%%\" height=\"%d\" rx=\"5\" "
                    "fill-opacity=\"%.2f\"/>",
-                   x, y, width, ROW, 0.05 + 0.5 * (tile->shade > 0 ? fmin(tile->shade, 1) : 0));
-    if (tile->is_gap)
+                   x, y, width, ROW, LEAST_OPACITY + OPACITY_RANGE * shade);
+    if (tile->is_gap) /* a dashed line, a little inside the edge */
         eh_text_format(
             page->out,
             "<rect class=\"gap\" x=\"%.1f%%\" y=\"%zu\" width=\"%.1f%%\" height=\"%d\" rx=\"4\"/>",
             x + 0.4, y + 3, width - 0.8, ROW - 6);
-    label(page, "value", x + width / 2, y + (tile->detail ? 18 : 24), tile->text, 12);
-    if (tile->detail)
-        label(page, "small", x + width / 2, y + 31, tile->detail, 20);
+
+    double middle = x + width / 2;
+    if (tile->detail) {
+        label(page, "value", middle, y + UPPER_BASELINE, tile->text, VALUE_LETTERS);
+        label(page, "small", middle, y + LOWER_BASELINE, tile->detail, DETAIL_LETTERS);
+    } else {
+        label(page, "value", middle, y + BASELINE, tile->text, VALUE_LETTERS);
+    }
 }
 
 static void draw_map(Page *page, const HeatMap *map, bool is_alone) {
     size_t columns = map->columns.count;
-    bool is_wide = is_alone || columns > NARROW_COLUMNS;
-    double width = (100.0 - SIDE_PERCENT) / (double)columns;
-    size_t tile_letters = columns <= NARROW_COLUMNS ? 17 : 12;
-    size_t least_width =
-        columns <= NARROW_COLUMNS ? 0 : columns * (LEAST_TILE + 24) * 100 / (100 - SIDE_PERCENT);
-    eh_html(page, is_wide ? "<figure class=\"wide\"><b>" : "<figure><b>", map->title,
+    bool has_few = columns <= FEW_COLUMNS;
+    size_t least_width = has_few ? 0 : columns * LEAST_TILE * 100 / (100 - SIDE_PERCENT);
+    size_t most_width = MOST_SIDE + MOST_TILE * columns;
+    eh_html(page, is_alone || !has_few ? "<figure class=\"wide\"><b>" : "<figure><b>", map->title,
             "</b><div class=\"scroll\">");
     eh_text_format(page->out,
                    "<svg role=\"img\" height=\"%zu\" style=\"min-width:%zupx;max-width:%zupx\"",
-                   TOP + ROW * map->rows.count, least_width, 280 + 130 * columns);
+                   TOP + ROW * map->rows.count, least_width, most_width);
     eh_html(page, " aria-label=\"", map->title, "\">");
-    for (size_t c = 0; c < columns; c++)
-        label(page, "top", SIDE_PERCENT + width * ((double)c + 0.5), TOP - 6, map->columns.items[c],
-              tile_letters);
+
+    double width = (100.0 - SIDE_PERCENT) / (double)columns;
+    size_t heading_letters = has_few ? ROOMY_HEADING_LETTERS : HEADING_LETTERS;
+    for (size_t c = 0; c < columns; c++) {
+        double middle = SIDE_PERCENT + width * ((double)c + 0.5);
+        label(page, "top", middle, TOP - HEADING_RISE, map->columns.items[c], heading_letters);
+    }
+
+    size_t side_letters =
+        EH_MAX(least_width * SIDE_PERCENT / 100 / LETTER, (size_t)LEAST_SIDE_LETTERS);
     for (size_t r = 0; r < map->rows.count; r++) {
         size_t y = TOP + ROW * r;
-        label(page, "side", 0, y + 24, map->rows.items[r],
-              EH_MAX(least_width * SIDE_PERCENT / 100 / LETTER, 18U));
-        for (size_t c = 0; c < columns; c++)
-            draw_tile(page, &map->tiles[r * columns + c], SIDE_PERCENT + width * (double)c, y,
-                      width);
+        label(page, "side", 0, y + BASELINE, map->rows.items[r], side_letters);
+        for (size_t c = 0; c < columns; c++) {
+            double x = SIDE_PERCENT + width * (double)c;
+            draw_tile(page, &map->tiles[r * columns + c], x, y, width);
+        }
     }
+
     eh_text_add(page->out, "</svg></div>");
     if (map->caption)
         eh_html(page, "<figcaption>", map->caption, "</figcaption>");

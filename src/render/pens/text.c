@@ -2,18 +2,43 @@
 #include "render/page.h"
 
 #include "base/unicode.h"
+#include "render/pens/code.h"
 
-enum { WIDTH = 100, INDENT = 2, GUTTER = 2, BAR = 10, ROOMY = 30, NARROWEST = 12, TAG = 6 };
+/* Widths, in columns of the terminal. */
+enum {
+    WIDTH = 100,
+    INDENT = 2,
+    GUTTER = 2,
+    BAR = 10,
+    ROOMY = 30,      /* to which long names shrink first */
+    NARROWEST = 12,  /* below which no column shrinks */
+    TAG = 6,         /* of a notice's status */
+    CONTINUATION = 2 /* a space and a backslash */
+};
 
-static const char BOLD[] = "1", DIM[] = "2";
-static const char *const STATUS_COLOURS[] = {"1;32", "33", "1;35", "1;31"};
+/* Parameters of ECMA-48's "select graphic rendition". */
+static const char BOLD[] = "1";
+static const char DIM[] = "2";
+static const char CYAN[] = "36";
+static const char *const STATUS_COLOURS[] = {
+    [PASS] = "1;32", [WARN] = "33", [INCONCLUSIVE] = "1;35", [FAIL] = "1;31"};
 
+static Span head_of(Span text, size_t size) {
+    return (Span){.data = text.data, .size = size};
+}
+
+static Span rest_of(Span text, size_t from) {
+    return (Span){.data = text.data + from, .size = text.size - from};
+}
+
+/* `colour` may be NULL. */
 static void put(Page *page, const char *colour, Span text) {
-    bool coloured = colour && page->style.colour && text.size;
-    if (coloured)
+    bool is_coloured = colour && page->style.colour && text.size;
+    if (is_coloured)
         eh_text_format(page->out, "\x1b[%sm", colour);
     eh_text_bytes(page->out, text.data, text.size);
-    eh_text_add(page->out, coloured ? "\x1b[0m" : "");
+    if (is_coloured)
+        eh_text_add(page->out, "\x1b[0m");
 }
 
 static void pad(Page *page, size_t columns) {
@@ -33,20 +58,30 @@ static void blank_line(Page *page) {
         eh_text_add(page->out, "\n");
 }
 
+/* The bytes of the whole words that fit, or of as much as fits of a word that is too long. */
+static size_t line_size(Span text, size_t columns) {
+    size_t fits = eh_prefix_within(text, columns);
+    if (fits == text.size)
+        return fits;
+
+    for (size_t size = fits; size > 0; size--)
+        if (text.data[size] == ' ')
+            return size;
+    return fits;
+}
+
 /* Continues a line that is at column `indent`. */
 static void wrap(Page *page, const char *colour, const char *raw, size_t indent) {
-    for (Span text = eh_span(eh_printable(page->arena, raw));; pad(page, indent)) {
-        size_t fits = eh_prefix_within(text, WIDTH - indent), size = fits;
-        while (fits < text.size && size && text.data[size] != ' ')
-            size--;
-        size = size ? size : fits;
-        put(page, colour, (Span){text.data, size});
+    Span text = eh_span(eh_printable(page->arena, raw));
+    while (true) {
+        size_t size = line_size(text, WIDTH - indent);
+        put(page, colour, head_of(text, size));
         end_line(page);
-        while (size < text.size && text.data[size] == ' ')
-            size++;
-        text = (Span){text.data + size, text.size - size};
+
+        text = rest_of(text, size + strspn(text.data + size, " "));
         if (!text.size)
             return;
+        pad(page, indent);
     }
 }
 
@@ -56,7 +91,8 @@ static void title(Page *page, const char *text, const char *subtitle) {
 }
 
 static void verdict(Page *page, Status status, const char *text) {
-    static const char *const WORDS[] = {"PASS", "", "INCONCLUSIVE", "FAIL"};
+    static const char *const WORDS[] = {
+        [PASS] = "PASS", [WARN] = "", [INCONCLUSIVE] = "INCONCLUSIVE", [FAIL] = "FAIL"};
     blank_line(page);
     put(page, STATUS_COLOURS[status], eh_span(WORDS[status]));
     pad(page, GUTTER);
@@ -68,6 +104,7 @@ static void heading(Page *page, int level, const char *text) {
     wrap(page, BOLD, text, 0);
     if (level > 1)
         return;
+
     Text rule = {.arena = page->arena};
     eh_text_repeat(&rule, "─", EH_MIN(eh_width(eh_span(text)), (size_t)WIDTH));
     wrap(page, DIM, eh_text_string(&rule), 0);
@@ -91,6 +128,7 @@ static void facts(Page *page, Strings names, Strings values) {
         shown[i] = eh_shorten(page->arena, eh_printable(page->arena, names.items[i]), WIDTH / 3);
         widest = EH_MAX(widest, eh_width(eh_span(shown[i])));
     }
+
     for (size_t i = 0; i < names.count; i++) {
         put(page, DIM, eh_span(shown[i]));
         pad(page, widest + GUTTER - eh_width(eh_span(shown[i])));
@@ -102,32 +140,87 @@ static void facts(Page *page, Strings names, Strings values) {
  * fills a third of the line, else after a comma or between words; failing those, as soon as it can.
  */
 static size_t command_break(Span text, size_t fits) {
-    size_t at_option = 0, elsewhere = 0;
-    bool quoted = false;
+    size_t at_option = 0;
+    size_t elsewhere = 0;
+    bool is_quoted = false;
     for (size_t i = 1; i < text.size && (i <= fits || !elsewhere); i++) {
-        bool is_escaped = i > 1 && text.data[i - 2] == '\\' && !quoted;
-        quoted ^= text.data[i - 1] == '\'' && !is_escaped;
-        if (!quoted && (text.data[i] == ' ' || text.data[i - 1] == ','))
+        bool is_escaped = !is_quoted && i > 1 && text.data[i - 2] == '\\';
+        if (text.data[i - 1] == '\'' && !is_escaped)
+            is_quoted = !is_quoted;
+        if (is_quoted)
+            continue;
+
+        if (text.data[i] == ' ' || text.data[i - 1] == ',')
             elsewhere = i;
-        if (!quoted && text.data[i] == ' ' && text.data[i + 1] == '-' && 3 * i > fits)
+        if (text.data[i] == ' ' && text.data[i + 1] == '-' && 3 * i > fits)
             at_option = i;
     }
-    return at_option ? at_option : elsewhere ? elsewhere : text.size;
+
+    if (at_option)
+        return at_option;
+    return elsewhere ? elsewhere : text.size;
 }
 
 /* Lines end in a backslash, so that the command can still be pasted. */
-static void wrap_command(Page *page, const char *command, size_t first_indent) {
-    Span text = eh_span(eh_printable(page->arena, command));
-    for (size_t indent = first_indent; text.size;) {
-        size_t fits = eh_prefix_within(text, WIDTH - indent - 2);
+static void wrap_for_shell(Page *page, Span text, size_t first_indent) {
+    size_t indent = first_indent;
+    while (text.size) {
+        size_t fits = eh_prefix_within(text, WIDTH - indent - CONTINUATION);
         size_t size = fits == text.size ? fits : command_break(text, fits);
-        bool between_words = size < text.size && text.data[size] == ' ';
         pad(page, indent);
-        put(page, "36", (Span){text.data, size});
-        eh_text_add(page->out, size == text.size ? "\n" : between_words ? " \\\n" : "\\\n");
-        text = (Span){text.data + size + between_words, text.size - size - between_words};
-        indent = between_words ? first_indent + INDENT : 0;
+        put(page, CYAN, head_of(text, size));
+        text = rest_of(text, size);
+
+        if (!text.size) {
+            eh_text_add(page->out, "\n");
+        } else if (text.data[0] == ' ') {
+            eh_text_add(page->out, " \\\n");
+            text = rest_of(text, 1);
+            indent = first_indent + INDENT;
+        } else {
+            eh_text_add(page->out, "\\\n");
+            indent = 0; /* a space would split the word */
+        }
     }
+}
+
+/* Where a call may break: at the last space outside strings that is within `fits` bytes, or else at
+ * the first one beyond. */
+static size_t call_break(Span text, size_t fits) {
+    size_t space = 0;
+    bool is_in_string = false;
+    for (size_t i = 0; i < text.size && (i <= fits || !space); i++) {
+        if (text.data[i] == '\\')
+            i++;
+        else if (text.data[i] == '"')
+            is_in_string = !is_in_string;
+        else if (text.data[i] == ' ' && !is_in_string)
+            space = i;
+    }
+    return space ? space : text.size;
+}
+
+/* Inside its brackets, a call needs no mark at the end of a line. */
+static void wrap_for_python(Page *page, Span text, size_t first_indent) {
+    size_t indent = first_indent;
+    while (text.size) {
+        size_t fits = eh_prefix_within(text, WIDTH - indent);
+        size_t size = fits == text.size ? fits : call_break(text, fits);
+        pad(page, indent);
+        put(page, CYAN, head_of(text, size));
+        end_line(page);
+
+        text = rest_of(text, size + strspn(text.data + size, " "));
+        indent = first_indent + INDENT;
+    }
+}
+
+static void wrap_command(Page *page, const char *command, size_t indent) {
+    Span text = eh_span(eh_printable(page->arena, command));
+    if (eh_is_python_call(command))
+        wrap_for_python(page, text, indent);
+    else
+        wrap_for_shell(page, text, indent);
 }
 
 static void code(Page *page, const char *command) {
@@ -135,12 +228,13 @@ static void code(Page *page, const char *command) {
 }
 
 static void notice(Page *page, const Notice *given) {
-    static const char *const LABELS[] = {"pass  ", "warn  ", "?     ", "fail  "};
-    put(page, STATUS_COLOURS[given->status], eh_span(LABELS[given->status]));
-    wrap(page, NULL,
-         eh_format(page->arena, "%s%s; %s.", given->status == INCONCLUSIVE ? "Inconclusive: " : "",
-                   given->text, given->next_step),
-         TAG);
+    static const char *const TAGS[] = {
+        [PASS] = "pass  ", [WARN] = "warn  ", [INCONCLUSIVE] = "?     ", [FAIL] = "fail  "};
+    const char *opening = given->status == INCONCLUSIVE ? "Inconclusive: " : "";
+    const char *text = eh_format(page->arena, "%s%s; %s.", opening, given->text, given->next_step);
+    put(page, STATUS_COLOURS[given->status], eh_span(TAGS[given->status]));
+    wrap(page, NULL, text, TAG);
+
     for (size_t i = 0; i < given->details.count; i++) {
         pad(page, TAG);
         wrap(page, DIM, given->details.items[i], TAG);
@@ -152,22 +246,27 @@ static void notice(Page *page, const Notice *given) {
 static const char *bar(Arena *arena, const Plot *plot) {
     static const char *const EIGHTHS[] = {"", "▏", "▎", "▍", "▌", "▋", "▊", "▉"};
     size_t eighths = (size_t)lround(fmin(1, plot->value / plot->most) * BAR * 8);
+    if (eighths == 0 && plot->value > 0)
+        eighths = 1; /* so that little does not look like nothing */
+
     Text text = {.arena = arena};
     eh_text_repeat(&text, "█", eighths / 8);
-    eh_text_add(&text, EIGHTHS[!eighths && plot->value > 0 ? 1 : eighths % 8]);
+    eh_text_add(&text, EIGHTHS[eighths % 8]);
     return eh_text_string(&text);
 }
 
-static bool overflow(const Grid *grid, const size_t *widths) {
+/* A column of width 0 is left out. */
+static bool overflows(const Grid *grid, const size_t *widths) {
     size_t total = INDENT;
     for (size_t c = 0; c < grid->width; c++)
-        total += widths[c] ? widths[c] + GUTTER : 0;
+        if (widths[c])
+            total += widths[c] + GUTTER;
     return total > WIDTH + GUTTER;
 }
 
 /* Takes from the widest columns of one kind, down to `least`, until the grid fits. */
 static void narrow(const Grid *grid, size_t *widths, Alignment alignment, size_t least) {
-    for (size_t most = WIDTH; most >= least && overflow(grid, widths); most--)
+    for (size_t most = WIDTH; most >= least && overflows(grid, widths); most--)
         for (size_t c = 0; c < grid->width; c++)
             if (grid->headings[c].alignment == alignment)
                 widths[c] = EH_MIN(widths[c], most);
@@ -176,29 +275,39 @@ static void narrow(const Grid *grid, size_t *widths, Alignment alignment, size_t
 /* Long names give way first, then the intervals, then short names, and numbers last. */
 static void fit(const Grid *grid, size_t *widths) {
     narrow(grid, widths, LEFT, ROOMY);
-    for (size_t c = grid->width; c-- && overflow(grid, widths);)
-        widths[c] = eh_same(grid->headings[c].title, EH_INTERVAL_TITLE) ? 0 : widths[c];
+    for (size_t c = grid->width; c > 0 && overflows(grid, widths); c--)
+        if (eh_same(grid->headings[c - 1].title, EH_INTERVAL_TITLE))
+            widths[c - 1] = 0;
     narrow(grid, widths, LEFT, NARROWEST);
     narrow(grid, widths, RIGHT, NARROWEST);
 }
 
-static void put_row(Page *page, const Grid *grid, const size_t *widths, const char **texts,
-                    const Cell *cells) {
+/* A heading or a cell, as the terminal will show it. */
+typedef struct Shown {
+    const char *text;
+    const char *colour; /* or NULL */
+} Shown;
+
+static Shown show_cell(Arena *arena, const Cell *cell) {
+    if (cell->plot)
+        return (Shown){.text = bar(arena, cell->plot), .colour = CYAN};
+
+    const char *colour = cell->status == PASS ? NULL : STATUS_COLOURS[cell->status];
+    return (Shown){.text = eh_printable(arena, cell->text), .colour = colour};
+}
+
+static void put_row(Page *page, const Grid *grid, const size_t *widths, const Shown *row) {
     pad(page, INDENT);
     for (size_t c = 0; c < grid->width; c++) {
         if (!widths[c])
             continue;
-        Span text = eh_span(eh_shorten(page->arena, texts[c], widths[c]));
+
+        Span text = eh_span(eh_shorten(page->arena, row[c].text, widths[c]));
         size_t spare = widths[c] - eh_width(text);
-        bool to_right = grid->headings[c].alignment == RIGHT;
-        pad(page, to_right ? spare : 0);
-        put(page,
-            !cells            ? DIM
-            : cells[c].plot   ? "36"
-            : cells[c].status ? STATUS_COLOURS[cells[c].status]
-                              : NULL,
-            text);
-        pad(page, GUTTER + (to_right ? 0 : spare));
+        size_t before = grid->headings[c].alignment == RIGHT ? spare : 0;
+        pad(page, before);
+        put(page, row[c].colour, text);
+        pad(page, spare - before + GUTTER);
     }
     end_line(page);
 }
@@ -206,27 +315,42 @@ static void put_row(Page *page, const Grid *grid, const size_t *widths, const ch
 static void put_grid(Page *page, const Grid *grid) {
     assert(grid->width > 0);
     Arena *arena = page->arena;
-    const char **texts = EH_NEW(arena, const char *, grid->width + grid->cell_count);
+    size_t count = grid->width + grid->cell_count;
+    Shown *shown = EH_NEW(arena, Shown, count); /* the headings, then the cells */
+    for (size_t c = 0; c < grid->width; c++)
+        shown[c] = (Shown){.text = eh_printable(arena, grid->headings[c].title), .colour = DIM};
+    for (size_t i = 0; i < grid->cell_count; i++)
+        shown[grid->width + i] = show_cell(arena, &grid->cells[i]);
+
     size_t *widths = EH_NEW(arena, size_t, grid->width);
-    for (size_t i = 0; i < grid->width + grid->cell_count; i++) {
-        const Cell *cell = i < grid->width ? NULL : &grid->cells[i - grid->width];
-        texts[i] = cell && cell->plot
-                       ? bar(arena, cell->plot)
-                       : eh_printable(arena, cell ? cell->text : grid->headings[i].title);
-        widths[i % grid->width] = EH_MAX(widths[i % grid->width], eh_width(eh_span(texts[i])));
+    for (size_t i = 0; i < count; i++) {
+        size_t c = i % grid->width;
+        widths[c] = EH_MAX(widths[c], eh_width(eh_span(shown[i].text)));
     }
     fit(grid, widths);
-    put_row(page, grid, widths, texts, NULL);
-    for (size_t first = 0; first < grid->cell_count; first += grid->width)
-        put_row(page, grid, widths, texts + grid->width + first, grid->cells + first);
+
+    for (size_t first = 0; first < count; first += grid->width)
+        put_row(page, grid, widths, &shown[first]);
     blank_line(page);
 }
 
+/* Drops a last blank line. */
 static void end(Page *page) {
     Text *out = page->out;
-    out->size -= out->data[out->size - 2] == '\n';
+    if (out->data[out->size - 2] == '\n')
+        out->size--;
     out->data[out->size] = '\0';
 }
 
-const Pen EH_TEXT_PEN = {title, verdict, heading, paragraph, list,
-                         facts, notice,  code,    put_grid,  .end = end};
+const Pen EH_TEXT_PEN = {
+    .title = title,
+    .verdict = verdict,
+    .heading = heading,
+    .paragraph = paragraph,
+    .list = list,
+    .facts = facts,
+    .notice = notice,
+    .code = code,
+    .grid = put_grid,
+    .end = end,
+};
