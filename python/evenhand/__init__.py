@@ -7,8 +7,8 @@ with ``__arrow_c_stream__``. Keywords are the command's options, with underscore
 Bad options and bad data raise ValueError, and files that cannot be opened raise OSError.
 """
 
-from ._api import Rebalanced, audit, compare, rebalance, scan
+from ._api import Rebalanced, audit, compare, load, rebalance, scan
 from ._native import VERSION as __version__
 from ._report import Report
 
-__all__ = ["Rebalanced", "Report", "__version__", "audit", "compare", "rebalance", "scan"]
+__all__ = ["Rebalanced", "Report", "__version__", "audit", "compare", "load", "rebalance", "scan"]

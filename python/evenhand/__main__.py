@@ -11,14 +11,18 @@ from ._tables import Table
 
 
 class _Host:
+    """What the command calls to open an input, and to write a rebalanced table."""
+
     def __init__(self, rebalances: bool) -> None:
         self._rebalances = rebalances
         self._opened: list[Payload] = []
 
     def open(self, path: bytes, sheet: str | None) -> Payload:
         opened = open_path(os.fsdecode(path), sheet)
-        self._opened.append(loaded(opened, Table) if self._rebalances else opened)
-        return self._opened[-1]
+        if self._rebalances:  # which reads its input more than once
+            opened = loaded(opened, Table)
+        self._opened.append(opened)
+        return opened
 
     def builder(self, path: bytes) -> Builder | None:
         return builder_for(self._opened, os.fsdecode(path))
@@ -26,9 +30,8 @@ class _Host:
 
 def main() -> int:
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # output has no name until it is whole
-    return _native.main(
-        [os.fsencode(word) for word in sys.argv], _Host("rebalance" in sys.argv[1:2])
-    )
+    host = _Host(rebalances=sys.argv[1:2] == ["rebalance"])
+    return _native.main([os.fsencode(word) for word in sys.argv], host)
 
 
 if __name__ == "__main__":

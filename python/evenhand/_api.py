@@ -1,4 +1,4 @@
-"""The four jobs. Each hands its data and options to the library."""
+"""The jobs. Each hands its data and options to the library."""
 
 import json
 import os
@@ -26,11 +26,15 @@ def _input(data: Any, sheet: str | None) -> Input:
 def _inputs(data: Any, options: Options, held: type[Table] | None) -> list[Input]:
     """Tables of the `held` kind are loaded into memory, for a job that reads them again."""
     sheet = _native.option(options, "sheet")  # which a config file may name
-    inputs = [_input(part, sheet) for part in (data if isinstance(data, list | tuple) else [data])]
-    return [(name, loaded(payload, held) if held else payload) for name, payload in inputs]
+    parts = data if isinstance(data, list | tuple) else [data]
+    inputs = [_input(part, sheet) for part in parts]
+    if held is None:
+        return inputs
+    return [(name, loaded(payload, held)) for name, payload in inputs]
 
 
 def _may_read_again(options: dict[str, Any]) -> type[Table] | None:
+    """The kind of table to hold in memory, if these options may take a second pass."""
     triggers = ("flip_test", "clarify_flip_test", "config", "clarify")
     return OneShot if any(options.get(name) for name in triggers) else None
 
@@ -56,9 +60,9 @@ def audit(
     flat = flatten({"facets": facets, "label": label, "positive": positive, **options})
     if library_of(data) == "pyspark":
         return _report(_spark.audit(data, flat), options)
-    return _report(
-        _native.run("audit", _inputs(data, flat, _may_read_again(options)), flat), options
-    )
+
+    inputs = _inputs(data, flat, _may_read_again(options))
+    return _report(_native.run("audit", inputs, flat), options)
 
 
 def scan(data: Any, **options: Any) -> Report:
@@ -72,6 +76,11 @@ def compare(before: Any, after: Any, **options: Any) -> Report:
     flat = flatten(options)
     inputs = _inputs([before, after], flat, _may_read_again(options))
     return _report(_native.run("compare", inputs, flat), options)
+
+
+def load(path: str | os.PathLike[str]) -> Report:
+    """Opens a JSON report that any job saved, in this release or an earlier one."""
+    return Report(_native.run("load", [(os.fsencode(path), None)], []))
 
 
 class Rebalanced(Report):
@@ -104,7 +113,10 @@ def rebalance(
     inputs = _inputs(data, flat, Table)
     builder = builder_for([payload for _, payload in inputs], output)
     handle = _native.run("rebalance", inputs, flat, builder)
-    if builder and builder.result and not (output and inputs[0][0]):
-        return Rebalanced(handle, in_kind_of(data, builder.result.data), False)
-    is_dry_run = bool(dry_run) or not output
-    return Rebalanced(handle, None if is_dry_run else output, is_dry_run)
+
+    goes_from_file_to_file = bool(output and inputs[0][0])  # only a file has a name
+    if builder and builder.result and not goes_from_file_to_file:
+        return Rebalanced(handle, in_kind_of(data, builder.result.data), is_dry_run=False)
+    if dry_run or not output:
+        return Rebalanced(handle, None, is_dry_run=True)
+    return Rebalanced(handle, output, is_dry_run=False)

@@ -13,7 +13,9 @@ def spell(value: Any) -> str:
     """A value as a CSV would hold it."""
     if isinstance(value, os.PathLike):
         return os.fsdecode(value)
-    return str(value).lower() if type(value).__name__ in ("bool", "bool_") else str(value)
+    if type(value).__name__ in ("bool", "bool_"):  # Python's or NumPy's
+        return str(value).lower()
+    return str(value)
 
 
 def _each(value: Any) -> list[str]:
@@ -22,6 +24,7 @@ def _each(value: Any) -> list[str]:
 
 
 def _values(name: str, value: Any) -> list[str]:
+    """The values that the command would be given for this keyword."""
     if isinstance(value, Mapping):
         if name in ("policy", "config", "clarify"):
             return [json.dumps(value)]
@@ -30,10 +33,15 @@ def _values(name: str, value: Any) -> list[str]:
         raise ValueError(f"{name} takes the name of a column of the data, not its values")
     if name in ("bands", "columns"):
         return [",".join(_each(value))]
-    return _each(value) or ([""] if name == "missing" else [])
+
+    values = _each(value)
+    if name == "missing" and not values:
+        return [""]  # replaces the default spellings with none
+    return values
 
 
 def flatten(keywords: Mapping[str, Any]) -> Options:
+    """One pair for each value of each keyword that is not None."""
     return [
         (name, text.encode(errors="surrogateescape"))
         for name, value in keywords.items()

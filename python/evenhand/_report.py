@@ -9,7 +9,10 @@ from . import _native
 
 
 class Report:
-    """The result of an audit, a scan, a comparison or a rebalancing. Print it to read it."""
+    """The result of an audit, a scan, a comparison or a rebalancing. Print it to read it.
+
+    Its advice spells options as keywords, and suggests calls in Python.
+    """
 
     def __init__(self, handle: object, part: str = "") -> None:
         self._key = (handle, part)
@@ -39,6 +42,7 @@ class Report:
         for key in ("columns", "changes", "plan"):
             if key in report:
                 return pd.json_normalize(report[key])
+
         numbers = ["value", "low", "high", "p_value"]
         columns = ["facet", "group", "class", "measure", *numbers, "n", "reason"]
         frame = pd.DataFrame(_measure_rows(report), columns=columns)
@@ -67,6 +71,5 @@ def _measure_rows(report: dict[str, Any]) -> Iterator[dict[str, Any]]:
         name = " × ".join(facet["columns"])
         yield from rows(facet, {"facet": name})
         for group in facet["groups"]:
-            yield from rows(
-                group, {"facet": name, "group": " × ".join(group["values"]), "n": group["n"]}
-            )
+            place = {"facet": name, "group": " × ".join(group["values"]), "n": group["n"]}
+            yield from rows(group, place)

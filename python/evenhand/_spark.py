@@ -28,7 +28,8 @@ class _Partition(Table):
     """Has all of the frame's names, but the data of only the columns that will be asked for."""
 
     def __init__(self, names: list[str], reader: Any) -> None:
-        self.names, self._stream = names, OneShot(reader)
+        self.names = names
+        self._stream = OneShot(reader)
 
     def select(self, positions: list[int]) -> Any:
         return self._stream.select(list(range(len(positions))))
@@ -43,9 +44,11 @@ def _portable(name: str, value: bytes) -> tuple[str, bytes]:
 
 
 def audit(frame: Any, options: Options) -> object:
+    """Returns the library's handle of the report."""
     names = list(frame.columns)
     probe = _Probe(names)
     empty = _native.run("tally", [(b"", probe)], options)
+
     remote = [_portable(*option) for option in options if option[0] != "threads"]
     remote.append(("threads", b"1"))  # Spark already gives each core a task
 
@@ -62,9 +65,8 @@ def audit(frame: Any, options: Options) -> object:
             yield pa.record_batch([pa.array([counted], pa.binary())], ["tally"])
 
     plain = frame.toDF(*(f"c{i}" for i in range(len(names))))  # so that no name needs quoting
-    tallies = (
-        plain.select([f"c{i}" for i in probe.wanted]).mapInArrow(tally, "tally binary").collect()
-    )
-    return _native.run(
-        "tallies", [(b"", empty), *((b"", bytes(row.tally)) for row in tallies)], options
-    )
+    wanted = plain.select([f"c{i}" for i in probe.wanted])
+    rows = wanted.mapInArrow(tally, "tally binary").collect()
+
+    tallies = [empty, *(bytes(row.tally) for row in rows)]
+    return _native.run("tallies", [(b"", counted) for counted in tallies], options)

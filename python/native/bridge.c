@@ -3,9 +3,13 @@
 #include <stdio.h>
 #include <string.h>
 
-/* Arrow's stream struct: four functions and a pointer. Moving one clears its fourth, `release`. */
+/* Arrow's stream struct, which is four functions and a pointer. Moving one clears `release`. */
 typedef struct StreamBits {
-    void *words[5];
+    void *get_schema;
+    void *get_next;
+    void *get_last_error;
+    void *release;
+    void *private_data;
 } StreamBits;
 
 typedef struct TableLink {
@@ -17,7 +21,7 @@ typedef struct TableLink {
 
 bool bridge_open(Bridge *bridge) {
     *bridge = (Bridge){.held = PyList_New(0)};
-    return bridge->held;
+    return bridge->held != NULL;
 }
 
 bool bridge_close(Bridge *bridge) {
@@ -35,24 +39,40 @@ static PyObject *hold(Bridge *bridge, PyObject *object) {
     return is_held ? object : NULL;
 }
 
-/* Ends a callback: keeps any exception for bridge_close, gives its text, and lets the GIL go. */
-static bool leave(Bridge *bridge, PyGILState_STATE gil, eh_error *error) {
-    PyObject *type, *value, *traceback;
+/* Memory that lasts until the call ends, or NULL with an exception set. */
+static void *hold_memory(Bridge *bridge, size_t size) {
+    PyObject *memory = hold(bridge, PyByteArray_FromStringAndSize(NULL, (Py_ssize_t)size));
+    return memory ? PyByteArray_AsString(memory) : NULL;
+}
+
+/* Clears the exception that is set, keeps it for bridge_close if it is the first, and gives its
+ * text to the library. */
+static void keep_exception(Bridge *bridge, eh_error *error) {
+    PyObject *type;
+    PyObject *value;
+    PyObject *traceback;
     PyErr_Fetch(&type, &value, &traceback);
-    bool succeeded = !type;
-    if (type) {
-        PyErr_NormalizeException(&type, &value, &traceback);
-        if (traceback)
-            PyException_SetTraceback(value, traceback);
-        PyObject *text = hold(bridge, PyObject_Str(value));
-        const char *message = text ? PyUnicode_AsUTF8AndSize(text, NULL) : NULL;
-        PyErr_Clear();
-        snprintf(error->message, sizeof error->message, "%s", message ? message : "Python failed");
-        bridge->raised = bridge->raised ? bridge->raised : Py_NewRef(value);
-    }
+    PyErr_NormalizeException(&type, &value, &traceback);
+    if (traceback)
+        PyException_SetTraceback(value, traceback);
+
+    PyObject *text = hold(bridge, PyObject_Str(value));
+    const char *message = text ? PyUnicode_AsUTF8AndSize(text, NULL) : NULL;
+    PyErr_Clear();
+    snprintf(error->message, sizeof error->message, "%s", message ? message : "Python failed");
+
+    if (!bridge->raised)
+        bridge->raised = Py_NewRef(value);
     Py_XDECREF(type);
     Py_XDECREF(value);
     Py_XDECREF(traceback);
+}
+
+/* Ends a callback and lets the GIL go. Returns whether it raised nothing. */
+static bool leave(Bridge *bridge, PyGILState_STATE gil, eh_error *error) {
+    bool succeeded = !PyErr_Occurred();
+    if (!succeeded)
+        keep_exception(bridge, error);
     PyGILState_Release(gil);
     return succeeded;
 }
@@ -67,8 +87,9 @@ bool bridge_check_signals(void *bridge, double done) {
 
 /* Read-only memory, or None for NULL. */
 static PyObject *view(const void *data, size_t count, size_t size) {
-    return data ? PyMemoryView_FromMemory((char *)data, (Py_ssize_t)(count * size), PyBUF_READ)
-                : Py_NewRef(Py_None);
+    if (!data)
+        return Py_NewRef(Py_None);
+    return PyMemoryView_FromMemory((char *)data, (Py_ssize_t)(count * size), PyBUF_READ);
 }
 
 static bool open_table(void *context, const size_t *columns, size_t count,
@@ -80,7 +101,7 @@ static bool open_table(void *context, const size_t *columns, size_t count,
     StreamBits *exported = capsule ? PyCapsule_GetPointer(capsule, "arrow_array_stream") : NULL;
     if (exported) {
         memcpy(stream, exported, sizeof *exported);
-        exported->words[3] = NULL;
+        exported->release = NULL;
     }
     Py_XDECREF(capsule);
     return leave(link->bridge, gil, error);
@@ -89,24 +110,30 @@ static bool open_table(void *context, const size_t *columns, size_t count,
 static bool link_table(Bridge *bridge, PyObject *object, eh_input *input) {
     PyObject *names = hold(bridge, PyObject_GetAttrString(object, "names"));
     Py_ssize_t count = names ? PyList_Size(names) : -1;
-    PyObject *memory =
-        count < 0
-            ? NULL
-            : hold(bridge,
-                   PyByteArray_FromStringAndSize(
-                       NULL, (Py_ssize_t)(sizeof(TableLink) + (size_t)count * sizeof(char *))));
-    if (!memory)
+    if (count < 0)
         return false;
-    TableLink *link = (TableLink *)PyByteArray_AsString(memory);
-    *link = (TableLink){{link->names, (size_t)count, open_table, link}, bridge, object};
-    for (Py_ssize_t i = 0; i < count; i++)
-        if (!(link->names[i] = PyUnicode_AsUTF8AndSize(PyList_GetItem(names, i), NULL)))
-            return false;
-
     PyObject *is_bound = hold(bridge, PyObject_GetAttrString(object, "needs_calling_thread"));
-    link->table.needs_calling_thread = is_bound == Py_True;
+    if (!is_bound)
+        return false;
+    TableLink *link = hold_memory(bridge, sizeof(TableLink) + (size_t)count * sizeof(char *));
+    if (!link)
+        return false;
+
+    *link = (TableLink){.table = {.names = link->names,
+                                  .column_count = (size_t)count,
+                                  .open = open_table,
+                                  .context = link,
+                                  .needs_calling_thread = is_bound == Py_True},
+                        .bridge = bridge,
+                        .object = object};
+    for (Py_ssize_t i = 0; i < count; i++) {
+        link->names[i] = PyUnicode_AsUTF8AndSize(PyList_GetItem(names, i), NULL);
+        if (!link->names[i])
+            return false;
+    }
+
     input->table = &link->table;
-    return is_bound;
+    return true;
 }
 
 bool bridge_named_input(Bridge *bridge, PyObject *pair, eh_input *input) {
@@ -120,12 +147,10 @@ bool bridge_named_input(Bridge *bridge, PyObject *pair, eh_input *input) {
 
 static bool link_parts(Bridge *bridge, PyObject *pairs, eh_input *input) {
     Py_ssize_t count = PyList_Size(pairs);
-    PyObject *memory =
-        hold(bridge, PyByteArray_FromStringAndSize(NULL, count * (Py_ssize_t)sizeof(eh_input)));
-    if (!memory)
+    eh_input *parts = hold_memory(bridge, (size_t)count * sizeof *parts);
+    if (!parts)
         return false;
 
-    eh_input *parts = (eh_input *)PyByteArray_AsString(memory);
     for (Py_ssize_t i = 0; i < count; i++) {
         parts[i] = (eh_input){0};
         if (!bridge_named_input(bridge, PyList_GetItem(pairs, i), &parts[i]))
@@ -137,12 +162,15 @@ static bool link_parts(Bridge *bridge, PyObject *pairs, eh_input *input) {
 }
 
 bool bridge_input(Bridge *bridge, PyObject *payload, eh_input *input) {
-    if (!payload || payload == Py_None)
-        return payload;
+    if (!payload)
+        return false;
+    if (payload == Py_None)
+        return true;
     if (PyList_Check(payload))
         return link_parts(bridge, payload, input);
     if (!PyBytes_Check(payload))
         return link_table(bridge, payload, input);
+
     input->bytes = PyBytes_AsString(payload);
     input->size = (size_t)PyBytes_Size(payload);
     return true;
@@ -158,27 +186,32 @@ static PyObject *append(PyObject *list, PyObject *item) {
 
 static PyObject *list_changes(const eh_recipe *recipe) {
     PyObject *list = PyList_New(0);
-    for (const eh_change *change = recipe->changes;
-         list && change < recipe->changes + recipe->change_count; change++)
-        list =
-            append(list, Py_BuildValue("nNN", (Py_ssize_t)change->column,
-                                       view(change->numbers, recipe->added_count, sizeof(double)),
-                                       view(change->donors, recipe->added_count, sizeof(int64_t))));
+    for (size_t i = 0; list && i < recipe->change_count; i++) {
+        const eh_change *change = &recipe->changes[i];
+        PyObject *numbers = view(change->numbers, recipe->added_count, sizeof(double));
+        PyObject *donors = view(change->donors, recipe->added_count, sizeof(int64_t));
+        list = append(list, Py_BuildValue("nNN", (Py_ssize_t)change->column, numbers, donors));
+    }
+    return list;
+}
+
+/* A numeric column gives its numbers instead, so its list is empty. */
+static PyObject *list_values(const eh_text_column *column) {
+    PyObject *list = PyList_New(0);
+    size_t count = column->numbers ? 0 : column->value_count;
+    for (size_t i = 0; list && i < count; i++)
+        list = append(list, Py_BuildValue("z", column->values[i]));
     return list;
 }
 
 static PyObject *list_text_columns(const eh_recipe *recipe) {
     PyObject *list = PyList_New(0);
-    for (size_t c = 0; list && c < recipe->text_column_count; c++) {
-        const eh_text_column *column = &recipe->text_columns[c];
-        PyObject *values = PyList_New(0);
-        for (size_t i = 0; values && !column->numbers && i < column->value_count; i++)
-            values = append(values, Py_BuildValue("z", column->values[i]));
-        list = append(list,
-                      Py_BuildValue("sNNN", column->name,
-                                    view(column->codes, recipe->text_row_count, sizeof(uint32_t)),
-                                    values,
-                                    view(column->numbers, column->value_count, sizeof(double))));
+    for (size_t i = 0; list && i < recipe->text_column_count; i++) {
+        const eh_text_column *column = &recipe->text_columns[i];
+        PyObject *codes = view(column->codes, recipe->text_row_count, sizeof(uint32_t));
+        PyObject *values = list_values(column);
+        PyObject *numbers = view(column->numbers, column->value_count, sizeof(double));
+        list = append(list, Py_BuildValue("sNNN", column->name, codes, values, numbers));
     }
     return list;
 }
@@ -205,7 +238,7 @@ static bool write_built(void *context, int descriptor, eh_error *error) {
 
 const eh_builder *bridge_builder(Bridge *bridge, PyObject *maker) {
     bridge->maker = maker;
-    bridge->builder = (eh_builder){build, write_built, bridge};
+    bridge->builder = (eh_builder){.build = build, .write = write_built, .context = bridge};
     return maker && maker != Py_None ? &bridge->builder : NULL;
 }
 
@@ -213,8 +246,8 @@ static bool host_open(void *context, const char *path, const char *sheet, eh_inp
                       eh_error *error) {
     Bridge *bridge = context;
     PyGILState_STATE gil = PyGILState_Ensure();
-    bridge_input(bridge, hold(bridge, PyObject_CallMethod(bridge->host, "open", "yz", path, sheet)),
-                 input);
+    PyObject *payload = PyObject_CallMethod(bridge->host, "open", "yz", path, sheet);
+    bridge_input(bridge, hold(bridge, payload), input);
     return leave(bridge, gil, error);
 }
 
@@ -222,12 +255,12 @@ static bool host_builder(void *context, const char *path, const eh_builder **bui
                          eh_error *error) {
     Bridge *bridge = context;
     PyGILState_STATE gil = PyGILState_Ensure();
-    *builder = bridge_builder(
-        bridge, hold(bridge, PyObject_CallMethod(bridge->host, "builder", "y", path)));
+    PyObject *maker = PyObject_CallMethod(bridge->host, "builder", "y", path);
+    *builder = bridge_builder(bridge, hold(bridge, maker));
     return leave(bridge, gil, error);
 }
 
 eh_host bridge_host(Bridge *bridge, PyObject *host) {
     bridge->host = host;
-    return (eh_host){host_open, host_builder, bridge};
+    return (eh_host){.open = host_open, .builder = host_builder, .context = bridge};
 }

@@ -5,16 +5,22 @@
 
 static const char REPORT[] = "evenhand.report";
 
+/* The most inputs that a job reads without being told their count. */
+enum { MOST_FIXED_INPUTS = 2 };
+
+/* Sets the exception that suits the error, and returns NULL. */
 static PyObject *raise_error(const eh_error *error) {
     if (error->status == EH_ERROR_MEMORY)
         return PyErr_NoMemory();
-    PyObject *arguments = error->status == EH_ERROR_SYSTEM
-                              ? Py_BuildValue("is", error->system_code, error->message)
-                              : Py_BuildValue("(s)", error->message);
-    if (arguments)
-        PyErr_SetObject(error->status == EH_ERROR_SYSTEM ? PyExc_OSError : PyExc_ValueError,
-                        arguments);
-    Py_XDECREF(arguments);
+
+    bool is_of_system = error->status == EH_ERROR_SYSTEM;
+    PyObject *arguments = is_of_system ? Py_BuildValue("is", error->system_code, error->message)
+                                       : Py_BuildValue("(s)", error->message);
+    if (!arguments)
+        return NULL;
+
+    PyErr_SetObject(is_of_system ? PyExc_OSError : PyExc_ValueError, arguments);
+    Py_DECREF(arguments);
     return NULL;
 }
 
@@ -43,7 +49,8 @@ static eh_options *read_options(PyObject *pairs) {
     }
 
     for (Py_ssize_t i = 0; i < PyList_Size(pairs) && !PyErr_Occurred(); i++) {
-        const char *name, *value;
+        const char *name;
+        const char *value;
         eh_error error;
         if (PyArg_ParseTuple(PyList_GetItem(pairs, i), "sy", &name, &value) &&
             eh_options_set(options, name, value, &error) != EH_OK)
@@ -55,15 +62,20 @@ static eh_options *read_options(PyObject *pairs) {
     return NULL;
 }
 
+/* Returns false with an exception set. */
 static bool take_arguments(Call *call, PyObject *inputs, PyObject *options) {
     call->count = (size_t)PyList_Size(inputs);
-    call->inputs = PyMem_Calloc(call->count + 2, sizeof *call->inputs);
-    if (!call->inputs)
-        return PyErr_NoMemory();
-    for (size_t i = 0; i < call->count; i++)
-        if (!bridge_named_input(&call->bridge, PyList_GetItem(inputs, (Py_ssize_t)i),
-                                &call->inputs[i]))
+    call->inputs = PyMem_Calloc(call->count + MOST_FIXED_INPUTS, sizeof *call->inputs);
+    if (!call->inputs) {
+        PyErr_NoMemory();
+        return false;
+    }
+
+    for (size_t i = 0; i < call->count; i++) {
+        PyObject *pair = PyList_GetItem(inputs, (Py_ssize_t)i);
+        if (!bridge_named_input(&call->bridge, pair, &call->inputs[i]))
             return false;
+    }
 
     call->options = read_options(options);
     if (!call->options)
@@ -72,27 +84,48 @@ static bool take_arguments(Call *call, PyObject *inputs, PyObject *options) {
     return true;
 }
 
-static eh_status dispatch(Call *c) {
-    if (strcmp(c->job, "tally") == 0)
-        return eh_tally(c->inputs, c->count, c->options, &c->tally, &c->error);
-    if (strcmp(c->job, "compare") == 0)
-        return eh_compare(&c->inputs[0], &c->inputs[1], c->options, &c->report, &c->error);
-    if (strcmp(c->job, "rebalance") == 0)
-        return eh_rebalance(c->inputs, c->count, c->options, c->builder, &c->report, &c->error);
-    return (strcmp(c->job, "scan") == 0 ? eh_scan
-            : strcmp(c->job, "tallies") == 0
-                ? eh_audit_tallies
-                : eh_audit)(c->inputs, c->count, c->options, &c->report, &c->error);
+static eh_status dispatch(Call *call) {
+    const eh_input *inputs = call->inputs;
+    const eh_options *options = call->options;
+    eh_report **report = &call->report;
+    eh_error *error = &call->error;
+
+    if (strcmp(call->job, "scan") == 0)
+        return eh_scan(inputs, call->count, options, report, error);
+    if (strcmp(call->job, "compare") == 0)
+        return eh_compare(&inputs[0], &inputs[1], options, report, error);
+    if (strcmp(call->job, "rebalance") == 0)
+        return eh_rebalance(inputs, call->count, options, call->builder, report, error);
+    if (strcmp(call->job, "load") == 0)
+        return eh_load(&inputs[0], report, error);
+    if (strcmp(call->job, "tally") == 0)
+        return eh_tally(inputs, call->count, options, &call->tally, error);
+    if (strcmp(call->job, "tallies") == 0)
+        return eh_audit_tallies(inputs, call->count, options, report, error);
+    return eh_audit(inputs, call->count, options, report, error);
+}
+
+/* A capsule that takes over the report, or a tally's bytes, or NULL with an exception set. */
+static PyObject *result_of(const Call *call, eh_status status) {
+    if (status != EH_OK)
+        return raise_error(&call->error);
+    if (call->report)
+        return PyCapsule_New(call->report, REPORT, free_report);
+    return PyBytes_FromStringAndSize(call->tally.data, (Py_ssize_t)call->tally.size);
 }
 
 static PyObject *run(PyObject *module, PyObject *arguments) {
     (void)module;
     Call call = {0};
-    PyObject *inputs, *options, *maker = NULL, *result = NULL;
+    PyObject *inputs;
+    PyObject *options;
+    PyObject *maker = NULL;
     if (!PyArg_ParseTuple(arguments, "sO!O!|O", &call.job, &PyList_Type, &inputs, &PyList_Type,
-                          &options, &maker) ||
-        !bridge_open(&call.bridge))
+                          &options, &maker))
         return NULL;
+    if (!bridge_open(&call.bridge))
+        return NULL;
+
     call.builder = bridge_builder(&call.bridge, maker);
     bool is_ready = take_arguments(&call, inputs, options);
     eh_status status = EH_OK;
@@ -101,11 +134,11 @@ static PyObject *run(PyObject *module, PyObject *arguments) {
         status = dispatch(&call);
         PyEval_RestoreThread(thread);
     }
+
+    PyObject *result = NULL;
     if (bridge_close(&call.bridge) && is_ready)
-        result = status != EH_OK ? raise_error(&call.error)
-                 : call.report
-                     ? PyCapsule_New(call.report, REPORT, free_report)
-                     : PyBytes_FromStringAndSize(call.tally.data, (Py_ssize_t)call.tally.size);
+        result = result_of(&call, status);
+
     if (!result)
         eh_report_free(call.report);
     eh_buffer_free(&call.tally);
@@ -149,36 +182,45 @@ static PyObject *list_folder(PyObject *module, PyObject *arguments) {
     return list;
 }
 
-/* For "O&": a (capsule, part) pair, where the part is "", "before" or "after". */
-static int to_report(PyObject *pair, void *address) {
+/* The report that a (capsule, part) pair stands for, where the part is "", "before" or "after"; or
+ * NULL with an exception set. */
+static const eh_report *report_of(PyObject *pair) {
     PyObject *capsule;
     const char *part;
-    const eh_report *report = PyArg_ParseTuple(pair, "Os", &capsule, &part)
-                                  ? PyCapsule_GetPointer(capsule, REPORT)
-                                  : NULL;
-    if (report && *part &&
-        !(report = *part == 'b' ? eh_report_before(report) : eh_report_after(report)))
+    if (!PyArg_ParseTuple(pair, "Os", &capsule, &part))
+        return NULL;
+    const eh_report *whole = PyCapsule_GetPointer(capsule, REPORT);
+    if (!whole || !*part)
+        return whole;
+
+    const eh_report *report =
+        strcmp(part, "before") == 0 ? eh_report_before(whole) : eh_report_after(whole);
+    if (!report)
         PyErr_SetString(PyExc_ValueError, "the report has no such part");
-    *(const eh_report **)address = report;
-    return report != NULL;
+    return report;
 }
 
 static PyObject *render(PyObject *module, PyObject *arguments) {
     (void)module;
-    const eh_report *report;
+    PyObject *pair;
     const char *path = NULL;
-    eh_style style = {0};
-    if (!PyArg_ParseTuple(arguments, "O&z|y", to_report, &report, &style.format, &path))
+    eh_style style = {.keywords = true};
+    if (!PyArg_ParseTuple(arguments, "Oz|y", &pair, &style.format, &path))
         return NULL;
+    const eh_report *report = report_of(pair);
+    if (!report)
+        return NULL;
+
     eh_buffer text = {0};
     eh_error error;
     PyThreadState *thread = PyEval_SaveThread();
     eh_status status = path ? eh_report_save(report, style, path, &error)
                             : eh_report_render(report, style, &text, &error);
     PyEval_RestoreThread(thread);
-    PyObject *result = status == EH_OK
-                           ? PyUnicode_FromStringAndSize(text.data, (Py_ssize_t)text.size)
-                           : raise_error(&error);
+    if (status != EH_OK)
+        return raise_error(&error);
+
+    PyObject *result = PyUnicode_FromStringAndSize(text.data, (Py_ssize_t)text.size);
     eh_buffer_free(&text);
     return result;
 }
@@ -187,43 +229,58 @@ static PyObject *verdict(PyObject *module, PyObject *pair) {
     static const char *const NAMES[] = {
         [EH_PASS] = "pass", [EH_INCONCLUSIVE] = "inconclusive", [EH_FAIL] = "fail"};
     (void)module;
-    const eh_report *report;
-    return to_report(pair, (void *)&report) ? PyUnicode_FromString(NAMES[eh_report_verdict(report)])
-                                            : NULL;
+
+    const eh_report *report = report_of(pair);
+    return report ? PyUnicode_FromString(NAMES[eh_report_verdict(report)]) : NULL;
+}
+
+/* The exit status of the command line, or NULL with an exception set. */
+static PyObject *run_command_line(int count, char **argv, PyObject *opener) {
+    Bridge bridge;
+    if (!bridge_open(&bridge))
+        return NULL;
+
+    eh_host host = bridge_host(&bridge, opener);
+    PyThreadState *thread = PyEval_SaveThread();
+    int status = eh_main(count, argv, &host);
+    PyEval_RestoreThread(thread);
+
+    Py_CLEAR(bridge.raised); /* the command has reported it */
+    bridge_close(&bridge);
+    return PyLong_FromLong(status);
 }
 
 static PyObject *run_main(PyObject *module, PyObject *arguments) {
     (void)module;
-    PyObject *words, *opener;
-    Bridge bridge;
-    if (!PyArg_ParseTuple(arguments, "O!O", &PyList_Type, &words, &opener) || !bridge_open(&bridge))
+    PyObject *words;
+    PyObject *opener;
+    if (!PyArg_ParseTuple(arguments, "O!O", &PyList_Type, &words, &opener))
         return NULL;
-    int count = (int)PyList_Size(words), status = 0;
+
+    int count = (int)PyList_Size(words);
     char **argv = (char **)PyMem_Calloc((size_t)count + 1, sizeof *argv);
-    for (int i = 0; argv && i < count; i++)
+    if (!argv)
+        return PyErr_NoMemory();
+    for (int i = 0; i < count; i++)
         argv[i] = PyBytes_AsString(PyList_GetItem(words, i));
-    if (argv && !PyErr_Occurred()) {
-        eh_host host = bridge_host(&bridge, opener);
-        PyThreadState *thread = PyEval_SaveThread();
-        status = eh_main(count, argv, &host);
-        PyEval_RestoreThread(thread);
-    }
-    Py_CLEAR(bridge.raised); /* the command has reported it */
-    bridge_close(&bridge);
-    PyObject *result = !argv ? PyErr_NoMemory() : PyErr_Occurred() ? NULL : PyLong_FromLong(status);
+
+    PyObject *result = PyErr_Occurred() ? NULL : run_command_line(count, argv, opener);
     PyMem_Free((void *)argv);
     return result;
 }
 
-static PyMethodDef methods[] = {{"run", run, METH_VARARGS, NULL},
-                                {"option", option, METH_VARARGS, NULL},
-                                {"list_folder", list_folder, METH_VARARGS, NULL},
-                                {"render", render, METH_VARARGS, NULL},
-                                {"verdict", verdict, METH_O, NULL},
-                                {"main", run_main, METH_VARARGS, NULL},
-                                {0}};
+static PyMethodDef methods[] = {
+    {.ml_name = "run", .ml_meth = run, .ml_flags = METH_VARARGS},
+    {.ml_name = "option", .ml_meth = option, .ml_flags = METH_VARARGS},
+    {.ml_name = "list_folder", .ml_meth = list_folder, .ml_flags = METH_VARARGS},
+    {.ml_name = "render", .ml_meth = render, .ml_flags = METH_VARARGS},
+    {.ml_name = "verdict", .ml_meth = verdict, .ml_flags = METH_O},
+    {.ml_name = "main", .ml_meth = run_main, .ml_flags = METH_VARARGS},
+    {0},
+};
 
-static PyModuleDef definition = {PyModuleDef_HEAD_INIT, "evenhand._native", .m_methods = methods};
+static PyModuleDef definition = {
+    .m_base = PyModuleDef_HEAD_INIT, .m_name = "evenhand._native", .m_methods = methods};
 
 PyMODINIT_FUNC PyInit__native(void) {
     PyObject *module = PyModule_Create(&definition);

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shlex
 import signal
 import subprocess
@@ -23,9 +24,11 @@ from support import (
     assert_close,
     audit,
     group,
+    notes,
     output,
     people,
     report,
+    sizes,
     table,
     values,
 )
@@ -45,16 +48,45 @@ def test_a_report_is_the_commands():
         min_group=5,
     )
     line = f"audit data.csv {JOB} --facet x --bands x=45,55 --pool g=a --pool g=b --min-group 5"
-    assert (
-        result.to_dict() == report(line)
-        and str(result) == output(line)
-        and result.verdict == report(line)["verdict"]
-    )
+    assert result.verdict == report(line)["verdict"]
+
+    # Only the spelling of options differs, and showing a saved report spells them afresh.
+    result.save("audit.json")
+    assert json.loads(Path("audit.json").read_text()) == result.to_dict()
+    assert report("show audit.json") == report(line) and output("show audit.json") == output(line)
+    assert str(evenhand.load("audit.json")) == str(result)
+
     result.save("audit.html")
     assert Path("audit.html").read_text() == result.render("html")
     assert result._repr_html_().startswith("<iframe sandbox") and "<h1>" not in result._repr_html_()
     measures = result.to_pandas().set_index(["group", "measure"])
     assert measures.loc[("c", "dpl"), "value"].item() == values(group(result.to_dict(), "c"))["dpl"]
+
+
+SPELLED = pd.DataFrame({"g": ["ann", "ann", "Ann", "bo"]})
+
+
+def test_the_advice_of_a_note_works_as_written():
+    merged = evenhand.audit(SPELLED, "g")
+    merged.save("audit.html")
+    for text in (str(merged), merged._repr_html_(), Path("audit.html").read_text()):
+        assert "exact_values=" in text and "--exact-values" not in text
+
+    (keyword,) = re.findall(r"Use (\w+)=", notes(merged.to_dict()))
+    assert sizes(merged.to_dict()) == {"ann": 3, "bo": 1}
+    apart = evenhand.audit(SPELLED, "g", **{keyword: True})
+    assert sizes(apart.to_dict()) == {"ann": 2, "Ann": 1, "bo": 1}
+
+
+def test_a_suggested_call_can_be_pasted():
+    name = 'the applicant\'s "sex", as it was given, or else as it was guessed, on the form'
+    data = pd.DataFrame({name: ["a"] * 400 + ["b"] * 400, "y": list("yyyn" * 100 + "ynnn" * 100)})
+    audited = evenhand.audit(data, name, "y", "y")
+    assert audited.verdict == "fail" and "```python\n" in audited.render("markdown")
+
+    call = re.search(r"evenhand\.rebalance\(.*?\)$", str(audited), re.S | re.M)[0]
+    balanced = eval(call, {"evenhand": evenhand, "data": data})
+    assert "\n" in call and balanced.after.verdict != "fail"
 
 
 def test_policies_booleans_and_comparisons():
@@ -80,6 +112,8 @@ def test_policies_booleans_and_comparisons():
         (lambda: evenhand.audit(FRAME, "gg"), ValueError, "no column 'gg'"),
         (lambda: evenhand.audit(FRAME, "g", lable="y"), ValueError, "did you mean --label"),
         (lambda: evenhand.audit("absent.parquet", "g"), FileNotFoundError, "absent.parquet"),
+        (lambda: evenhand.load("absent.json"), FileNotFoundError, "absent.json"),
+        (lambda: evenhand.load(__file__), ValueError, "not a saved report"),
         (lambda: evenhand.audit(42, "g"), TypeError, "not int"),
         (lambda: evenhand.audit(FRAME["g"], "g"), TypeError, "not Series"),
         (lambda: evenhand.audit(FRAME, "g").render("pdf"), ValueError, "choices"),
@@ -121,6 +155,17 @@ def command(line):
     return subprocess.run(
         [sys.executable, "-m", "evenhand", *shlex.split(line)], capture_output=True, text=True
     )
+
+
+def test_the_command_speaks_in_flags_and_shows_saved_reports():
+    SPELLED.to_csv("data.csv", index=False)
+    live = command("audit data.csv --facet g").stdout
+    assert "--exact-values" in live
+
+    evenhand.audit("data.csv", "g", output="audit.json")
+    assert command("show audit.json").stdout == live
+    evenhand.scan("data.csv", output="scan.json")
+    assert command("show scan.json").stdout == output("scan data.csv")
 
 
 def write_workbook(path, sheets):
