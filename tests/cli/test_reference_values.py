@@ -1,4 +1,15 @@
-"""Published figures on public data."""
+"""Published and independently computed figures on public data.
+
+The data:
+
+- Adult: Becker and Kohavi, UCI Machine Learning Repository.
+- COMPAS: ProPublica (Angwin, Larson, Mattu and Kirchner), for "Machine Bias" (2016).
+- Berkeley: Bickel, Hammel and O'Connell (1975), as R's UCBAdmissions.
+- Bank Marketing: Moro, Cortez and Rita, UCI. Default of Credit Card Clients: Yeh and Lien, UCI.
+- csv-spectrum: Max Ogden.
+
+Each test names the source of its figures.
+"""
 
 import csv
 import json
@@ -26,70 +37,68 @@ from support import (
 
 pytestmark = needs_data
 
+# The group Female against the rest. The interval of dpl is Newcombe's, as in statsmodels'
+# confint_proportions_2indep; kl is SciPy's entropy, and js the square of its jensenshannon. The
+# rest follow by arithmetic from the counts, with the formulas of docs/measures.md.
 LABEL_CASES = {
-    f"{ADULT} --drop-incomplete --facet sex --strata age": (
-        (
-            1112,
-            9782,
-            0.3513692725946555,
-            0.20015891077100018,
-            0.19112319892808904,
-            0.20903145389152866,
-        ),
-        (
-            0.14306865156306434,
-            0.03075614465977302,
-            0.2830674462421746,
-            0.2025568340064666,
-            0.214915908649356,
-        ),
-    ),
-    f"{ADULT} --facet sex --strata age": (
-        (
-            1179,
-            10771,
-            0.33841098246368356,
-            0.19627598779361352,
-            0.1877067621539862,
-            0.20470126072141606,
-        ),
-        (
-            0.14118531053076427,
-            0.030241092804852217,
-            0.27757616390590434,
-            0.19170578096750227,
-            0.20683582821107072,
-        ),
-    ),
-    f"{BERKELEY} --strata Dept": (
-        (
-            557,
-            1835,
-            0.18912947414935927,
-            0.14164542824654186,
-            0.1132131214425282,
-            0.16956951102999013,
-        ),
-        (
-            0.04434412004960961,
-            0.010756915021637885,
-            0.20031688567440456,
-            -0.019283267035269232,
-            -0.019283267035269232,
-        ),
-    ),
+    # The article "Pretraining Data Bias" prints all of these but the interval and cddl, as
+    # smclarify gives them.
+    f"{ADULT} --drop-incomplete --facet sex --strata age": {
+        "positives": 1112,
+        "n": 9782,
+        "dpl_interval": (0.19112319892808904, 0.20903145389152866),
+        "measures": {
+            "ci": 0.3513692725946555,
+            "dpl": 0.20015891077100018,
+            "kl": 0.14306865156306434,
+            "js": 0.03075614465977302,
+            "lp": 0.2830674462421746,
+            "cddl": 0.2025568340064666,
+            "cddl_clarify": 0.214915908649356,
+        },
+    },
+    f"{ADULT} --facet sex --strata age": {
+        "positives": 1179,
+        "n": 10771,
+        "dpl_interval": (0.1877067621539862, 0.20470126072141606),
+        "measures": {
+            "ci": 0.33841098246368356,
+            "dpl": 0.19627598779361352,
+            "kl": 0.14118531053076427,
+            "js": 0.030241092804852217,
+            "lp": 0.27757616390590434,
+            "cddl": 0.19170578096750227,
+            "cddl_clarify": 0.20683582821107072,
+        },
+    },
+    f"{BERKELEY} --strata Dept": {
+        "positives": 557,
+        "n": 1835,
+        "dpl_interval": (0.1132131214425282, 0.16956951102999013),
+        "measures": {
+            "ci": 0.18912947414935927,
+            "dpl": 0.14164542824654186,
+            "kl": 0.04434412004960961,
+            "js": 0.010756915021637885,
+            "lp": 0.20031688567440456,
+            "cddl": -0.019283267035269232,
+            "cddl_clarify": -0.019283267035269232,
+        },
+    },
 }
 
 
 @pytest.mark.parametrize("line", LABEL_CASES, ids=["complete", "all", "berkeley"])
 def test_labels(line):
-    (positives, n, ci, dpl, low, high), others = LABEL_CASES[line]
+    case = LABEL_CASES[line]
     female = group(report(f"audit {line}"), "Female")
+    assert (female["counts"]["positive"], female["n"]) == (case["positives"], case["n"])
+    assert interval(female, "dpl") == near(case["dpl_interval"])
+
     found = values(female)
-    assert (female["counts"]["positive"], female["n"]) == (positives, n)
-    assert [found[m] for m in ("ci", "dpl", "tvd", "ks")] == near([ci, dpl, dpl, dpl])
-    assert interval(female, "dpl") == near((low, high))
-    assert [found[m] for m in ("kl", "js", "lp", "cddl", "cddl_clarify")] == near(list(others))
+    expected = case["measures"]
+    assert {name: found[name] for name in expected} == near(expected)
+    assert (found["tvd"], found["ks"]) == near((expected["dpl"],) * 2)  # as there are two classes
 
 
 @pytest.mark.parametrize(
@@ -103,6 +112,10 @@ def test_labels(line):
     ],
 )
 def test_balance(data, columns, expected):
+    """Computed from the sizes of the groups, with the formulas of docs/measures.md.
+
+    Rondina, Vetrò and others (2025) publish the indexes of single columns to two places.
+    """
     result = report(f"audit {data} " + " ".join(f"--facet {c}" for c in columns.split()))
     found = values(facet(result, *columns.split()))
     names = "gini simpson shannon imbalance_ratio min_completeness max_completeness"
@@ -113,6 +126,10 @@ SCORED = f"audit {COMPAS} --prediction decile_score --prediction-cut '<5' --face
 
 
 def test_compas_predictions():
+    """fnr and fpr are the 44.85% and 27.99% of ProPublica, whose positive is the other class.
+
+    accuracy and ge follow by arithmetic from the counts. The rest are as smclarify 0.5 gives them.
+    """
     result = report(f"{SCORED} --strata age_cat")
     expected = {
         "fnr": 0.448468, "fpr": 0.279853, "accuracy": 0.638258, "dppl": 0.263303, "di": 0.609979,
@@ -134,6 +151,7 @@ def test_tiny_groups_are_shown_but_set_no_gap():
 
 
 def test_adult_in_plain_words_and_at_the_gate():
+    """1,112 of 9,782 rows against 6,396 of 20,380, counted in the file."""
     assert "11.4% of Female rows are >50K, against 31.4% of the rest" in output(
         f"audit {ADULT} --drop-incomplete --facet sex"
     )
@@ -168,12 +186,14 @@ def test_compas_as_propublica_coded_it():
 
 
 def test_both_adult_files_as_one():
+    """Counted in the files: 32,561 and 16,281 rows, of which 7,841 and 3,846 are >50K."""
     result = report(f"audit {DATA}/adult.test {ADULT} --facet sex")
     assert (result["rows"]["used"], result["counts"]["positive"]) == (48842, 11687)
     assert "adult.test: line 1" in notes(result) and "'>50K.'" in notes(result)
 
 
 def test_dependent_columns():
+    """Each of the 16 values of education has one education_num, as the file shows."""
     result = report(f"audit {ADULT} --facet education --facet education_num")
     cross = facet(result, "education", "education_num")
     assert (values(cross)["min_completeness"], cross["gaps"], cross["groups_possible"]) == (
@@ -194,6 +214,7 @@ def test_dependent_columns():
     ],
 )
 def test_awkward_files(name, column, delimiter, above, position):
+    """The sizes are counted here, with Python's csv module."""
     with open(DATA / name, newline="") as file:
         rows = list(csv.reader(file, delimiter=delimiter))[above:]
     assert sizes(report(f"audit {DATA / name} --facet {column}")) == Counter(
@@ -205,6 +226,7 @@ def test_awkward_files(name, column, delimiter, above, position):
     "path", sorted(DATA.glob("csv-spectrum/*.csv")), ids=lambda path: path.stem
 )
 def test_csv_spectrum(path):
+    """The suite gives the JSON that each of its files must read as."""
     records = json.loads(path.with_suffix(".json").read_text())
     for column in records[0]:
         found = facet(report(f"audit {path} --exact-values --facet {column}"))
