@@ -148,7 +148,8 @@ EH_API bool eh_report_measure(const eh_report *report, const char *measure,
                               eh_estimate *estimate);
 
 /* The audit from before or after a rebalancing or in a comparison, else NULL. `report` owns it:
- * do not free it. */
+ * do not free it. A saved comparison keeps the changes and not the audits, so one that is loaded
+ * has neither. */
 EH_API const eh_report *eh_report_before(const eh_report *report);
 EH_API const eh_report *eh_report_after(const eh_report *report);
 
@@ -194,7 +195,7 @@ EH_API void eh_report_free(eh_report *report);
  *         puts(facet.columns[0]);
  *
  * Items come in the order of the JSON report, and the report owns their strings. These functions
- * read the audit that eh_report_verdict does, so a scan or an explanation has no items. */
+ * read the later audit of a report that has two, and find no items in a report that has none. */
 
 /* Where a walk stands. It is for the library alone. */
 typedef struct eh_cursor {
@@ -315,14 +316,16 @@ typedef struct eh_text_column {
 /* The rebalanced dataset, in terms of the input's rows, which count from 0. */
 typedef struct eh_recipe {
     const int64_t *rows; /* per output row: the row that it copies. Originals come first. */
-    size_t original_count, added_count;
+    size_t original_count;
+    size_t added_count;
     const int64_t *parents; /* per output row: the evenhand_parent column, or NULL for none */
     const double *weights;  /* per output row: the evenhand_weight column, or NULL for none */
     const eh_change *changes;
     size_t change_count;
     /* The input as the library read it, when it was delimited text; else NULL. */
     const eh_text_column *text_columns;
-    size_t text_column_count, text_row_count;
+    size_t text_column_count;
+    size_t text_row_count;
 } eh_recipe;
 
 /* Builds the rebalanced dataset for a caller that holds it in columns. */

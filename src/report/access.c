@@ -17,11 +17,19 @@ const Audit *eh_latest_audit(const eh_report *report) {
     return report->audit;
 }
 
-eh_verdict eh_report_verdict(const eh_report *report) {
+static Status latest_status(const eh_report *report) {
+    if (report->comparison) /* which has no audits once it has been saved */
+        return report->comparison->after.verdict;
+
     const Audit *audit = eh_latest_audit(report);
-    if (!audit || audit->verdict == INCONCLUSIVE)
+    return audit ? audit->verdict : INCONCLUSIVE;
+}
+
+eh_verdict eh_report_verdict(const eh_report *report) {
+    Status status = latest_status(report);
+    if (status == INCONCLUSIVE)
         return EH_INCONCLUSIVE;
-    return audit->verdict == FAIL ? EH_FAIL : EH_PASS;
+    return status == FAIL ? EH_FAIL : EH_PASS;
 }
 
 static eh_estimate estimate_of(Value value) {

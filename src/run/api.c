@@ -5,7 +5,7 @@
 #include "clarify/output.h"
 #include "input/folder.h"
 #include "options/options.h"
-#include "render/audit/parts.h"
+#include "render/forms.h"
 #include "render/render.h"
 #include "report/access.h"
 

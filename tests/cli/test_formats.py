@@ -61,6 +61,10 @@ def files(in_empty_folder):
     Path("people.csv").write_text("h,share\nu,1\nv,3\n")
 
 
+def width(line):
+    return sum(2 if unicodedata.east_asian_width(c) == "W" else 1 for c in line)
+
+
 def assert_no_controls(text):
     assert not [c for c in text if c != "\n" and (unicodedata.category(c) == "Cc" or c == "\u202e")]
 
@@ -69,13 +73,7 @@ def assert_no_controls(text):
 def test_text(name):
     text = output(LINES[name])
     assert_no_controls(text)
-    assert (
-        max(
-            sum(1 + (unicodedata.east_asian_width(c) == "W") for c in line)
-            for line in text.splitlines()
-        )
-        <= 100
-    )
+    assert max(map(width, text.splitlines())) <= 100
 
 
 @pytest.mark.parametrize("name", LINES)
@@ -104,11 +102,9 @@ def test_html(name):
     page = output(f"{LINES[name]} --format html")
     assert_no_controls(page)
     allowed = "html meta link title style main div h1 h2 h3 p b strong span ul li dl dt dd pre footer details summary figure figcaption table thead tr th td svg rect circle line text"
-    assert (
-        Tags(page).seen <= set(allowed.split())
-        and "sex <b>" not in page
-        and "nan" not in page.replace("ominan", "")
-    )
+    assert Tags(page).seen <= set(allowed.split())
+    assert "sex <b>" not in page
+    assert "nan" not in page.replace("ominan", "")
 
 
 @pytest.mark.parametrize("name", LINES)
@@ -128,6 +124,14 @@ def test_csv(name):
     rows = list(csv.reader(text.splitlines()))
     assert len(rows) > 1 and len(set(map(len, rows))) == 1
     assert not [cell for row in rows for cell in row if cell.startswith(("=", "+", "@"))]
+
+
+@pytest.mark.parametrize("name", LINES)
+def test_a_saved_report_is_shown_as_the_live_one(name):
+    saved = output(f"{LINES[name]} --format json")
+    assert output("show - --format json", saved) == saved
+    for form in ("text", "html", "markdown", "csv"):
+        assert output(f"show - --format {form}", saved) == output(f"{LINES[name]} --format {form}")
 
 
 def test_csv_has_a_row_for_each_measure_in_the_json():
@@ -153,7 +157,6 @@ def test_the_format_follows_the_extension():
         ("r.csv", "facet,"),
         ("r.txt", "Bias"),
     ]:
-        assert output(f"audit a.csv --facet h -o {name}") == "" and Path(
-            name
-        ).read_text().startswith(start)
+        assert output(f"audit a.csv --facet h -o {name}") == ""
+        assert Path(name).read_text().startswith(start)
     assert "FAIL" in output(f"{LINES['check']} -o r.json")

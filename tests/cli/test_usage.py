@@ -16,6 +16,7 @@ from support import (
     people,
     refusal,
     report,
+    run,
     table,
 )
 
@@ -59,6 +60,12 @@ from support import (
         ("audit - --facet g --method smote", "does not apply"),
         ("audit - " + "--facet g " * 33, "at most 32"),
         ("compare -", "two files"),
+        ("show", "one saved report"),
+        ("show a.json b.json", "one saved report"),
+        ("show -", "not a saved report"),
+        ("show .", "not a saved report"),
+        ("show absent.json", "absent.json"),
+        ("show - --min-group 5", "only --format and -o"),
         ("explain dlp", "did you mean 'dpl'"),
         ("explain a b", "one measure"),
         ("explain --format csv", "text"),
@@ -70,13 +77,12 @@ def test_mistake(line, said):
 
 def test_help_and_version():
     assert output("--version").startswith("evenhand 0.")
-    assert (
-        "Examples:" in output("--help")
-        and "--strata" in output("check -h")
-        and "--method" in output("help rebalance")
-    )
-    assert "--method" not in output("audit --help") and "\\-\\-min\\-group" in output("help man")
-    for command in ("", "scan", "audit", "check", "rebalance", "compare", "explain"):
+    assert "Examples:" in output("--help")
+    assert "--strata" in output("check -h")
+    assert "--method" in output("help rebalance") and "--method" not in output("audit --help")
+    assert "--format" in output("show --help") and "--facet" not in output("show --help")
+    assert "\\-\\-min\\-group" in output("help man")
+    for command in ("", "scan", "audit", "check", "rebalance", "compare", "show", "explain"):
         assert max(map(len, output(f"{command} --help").splitlines())) <= 100
 
 
@@ -91,6 +97,28 @@ def test_explain_knows_every_measure():
     assert all(all(measure.values()) for measure in described) and len(described) > 50
     assert "four-fifths" in output("explain IMPACT_RATIO") and "mae_ratio" in output("explain")
     assert all(f"{measure['id']}: " in output("explain all") for measure in described[::20])
+
+
+def test_show_reads_a_file_or_standard_input_and_is_no_gate():
+    data = labelled(a="y y y n " * 100, b="y n n n " * 100)
+    assert run(f"check - {JOB} -o saved.json", data).returncode == 1
+
+    shown = run("show saved.json")
+    assert shown.returncode == 0 and "FAIL" in shown.stdout
+    assert output("show -", Path("saved.json").read_text()) == shown.stdout
+    assert output("show saved.json -o page.html") == ""
+    assert Path("page.html").read_text().startswith("<!doctype")
+
+
+def test_show_never_writes_over_its_input():
+    output("explain dpl -o saved.json")
+    saved = Path("saved.json").read_text()
+    assert "is an input" in refusal("show saved.json --format text -o ./saved.json")
+
+    with open("saved.json") as file:
+        line = [*COMMAND, "show", "-", "--format", "text", "-o", "saved.json"]
+        assert subprocess.run(line, stdin=file, capture_output=True).returncode == 2
+    assert Path("saved.json").read_text() == saved
 
 
 def on_terminal(environment, pause=0):

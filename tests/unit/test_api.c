@@ -62,6 +62,14 @@ static const char *rendered(Arena *arena, const eh_report *report, const char *f
     return copy;
 }
 
+static const eh_report *saved_and_loaded(Arena *arena, const eh_report *live) {
+    const char *json = rendered(arena, live, "json");
+    eh_report **report = report_slot(arena);
+    assert_int_equal(eh_load(&(eh_input){.bytes = json, .size = strlen(json)}, report, NULL),
+                     EH_OK);
+    return *report;
+}
+
 /* Looks up a measure by columns and values that are separated by commas. `values` may be NULL. */
 static bool look_up(Arena *arena, const eh_report *report, const char *measure, const char *columns,
                     const char *values, eh_estimate *estimate) {
@@ -192,6 +200,24 @@ TEST(an_audit_can_be_walked) {
     const eh_report *report = audit_of(arena, sample(arena, 100), JOB);
     check_facets(report);
     check_findings(report);
+}
+
+TEST(a_loaded_audit_can_be_walked) {
+    const eh_report *report = saved_and_loaded(arena, audit_of(arena, sample(arena, 100), JOB));
+    check_facets(report);
+    check_findings(report);
+}
+
+TEST(a_comparison_has_the_later_verdict_even_when_loaded) {
+    eh_input few = sample(arena, 1);
+    eh_input many = sample(arena, 100);
+    eh_report **report = report_slot(arena);
+    assert_int_equal(eh_compare(&few, &many, options_of(arena, JOB), report, NULL), EH_OK);
+
+    check_facets(*report);
+    assert_int_equal(eh_report_verdict(eh_report_before(*report)), EH_INCONCLUSIVE);
+    assert_int_equal(eh_report_verdict(*report), EH_FAIL);
+    assert_int_equal(eh_report_verdict(saved_and_loaded(arena, *report)), EH_FAIL);
 }
 
 /* How many steps it takes to walk every measure. */
@@ -394,6 +420,7 @@ TEST(threads_share_one_audit) {
         audit_of(arena, sample(arena, 100),
                  "facet g facet x bands x=3 label y positive 1 prediction y focus g=d focus x=<3");
     share_between_threads(report, EH_LENGTH(FORMATS));
+    share_between_threads(saved_and_loaded(arena, report), EH_LENGTH(FORMATS));
 }
 
 TEST(threads_share_one_report_of_each_other_job) {
@@ -533,6 +560,8 @@ int main(void) {
         cmocka_unit_test(a_cross_is_named_in_any_order_but_by_each_column_once),
         cmocka_unit_test(a_walk_reaches_folded_findings),
         cmocka_unit_test(an_audit_can_be_walked),
+        cmocka_unit_test(a_loaded_audit_can_be_walked),
+        cmocka_unit_test(a_comparison_has_the_later_verdict_even_when_loaded),
         cmocka_unit_test(a_walk_reaches_the_classes_and_every_row_of_the_csv),
         cmocka_unit_test(an_explanation_has_nothing_to_walk),
         cmocka_unit_test(explanations_can_speak_of_options_as_keywords),

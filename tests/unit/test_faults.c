@@ -49,63 +49,90 @@ static void watch_jansson(void) {
 // NOLINTEND(bugprone-reserved-identifier,bugprone-macro-parentheses)
 
 static size_t count_entries(const char *path) {
-    size_t count = 0;
     DIR *folder = opendir(path);
-    while (folder && readdir(folder))
+    if (!folder)
+        return 0;
+
+    size_t count = 0;
+    while (readdir(folder))
         count++;
-    if (folder)
-        closedir(folder);
+    closedir(folder);
     return count;
 }
 
 /* The file's text, or "" if it is absent. Removes it. */
 static const char *take_file(Arena *arena, const char *path) {
-    Text text = {.arena = arena};
     FILE *file = fopen(path, "rb");
+    if (!file)
+        return "";
+
+    Text text = {.arena = arena};
     char buffer[4096];
-    for (size_t got; file && (got = fread(buffer, 1, sizeof buffer, file));)
+    size_t got;
+    do {
+        got = fread(buffer, 1, sizeof buffer, file);
         eh_text_bytes(&text, buffer, got);
-    if (file)
-        fclose(file);
+    } while (got == sizeof buffer);
+
+    fclose(file);
     unlink(path);
     return eh_text_string(&text);
 }
 
-/* Returns the exit status, and whether the fault came to pass. */
-static int run_with_fault(Strings words, long fault, bool *happened) {
-    int streams[] = {dup(STDOUT_FILENO), dup(STDERR_FILENO)},
-        nowhere = open("/dev/null", O_WRONLY, 0);
+enum { NO_FAULT = 0, EXIT_ERROR = 2 };
+
+typedef struct Ending {
+    int status;
+    bool met_fault; /* the command made enough calls to reach it */
+} Ending;
+
+/* Runs the command in silence, failing its call number `fault`, which counts from 1. */
+static Ending run_with_fault(Strings words, long fault) {
+    int own_output = dup(STDOUT_FILENO);
+    int own_errors = dup(STDERR_FILENO);
+    int nowhere = open("/dev/null", O_WRONLY, 0);
     fflush(stdout);
     dup2(nowhere, STDOUT_FILENO);
     dup2(nowhere, STDERR_FILENO);
+
     countdown = fault;
     int status = eh_main((int)words.count, (char **)words.items, NULL);
-    *happened = atomic_exchange(&countdown, 0) <= 0;
-    for (int i = 0; i < 2; i++) {
-        dup2(streams[i], STDOUT_FILENO + i);
-        close(streams[i]);
-    }
+    bool met_fault = atomic_exchange(&countdown, 0) <= 0;
+
+    dup2(own_output, STDOUT_FILENO);
+    dup2(own_errors, STDERR_FILENO);
+    close(own_output);
+    close(own_errors);
     close(nowhere);
-    return status;
+    return (Ending){.status = status, .met_fault = met_fault};
+}
+
+static Strings command_line(Arena *arena, const char *line, const char *output) {
+    return eh_split(arena, eh_format(arena, "evenhand %s -o %s", line, output), ' ');
 }
 
 /* A fault must end in an error with no file written, or else change nothing. */
 static void fail_each_call(Arena *arena, const char *line) {
-    Strings words = eh_split(arena, eh_format(arena, "evenhand %s -o out", line), ' ');
-    size_t files = count_entries("."), descriptors = count_entries("/proc/self/fd");
-    bool happened;
-    int normal = run_with_fault(words, 0, &happened);
+    Strings words = command_line(arena, line, "out");
+    size_t files = count_entries(".");
+    size_t descriptors = count_entries("/proc/self/fd");
+    int normal = run_with_fault(words, NO_FAULT).status;
     const char *expected = take_file(arena, "out");
-    assert_true(normal != 2 && *expected);
-    for (long fault = 1; happened; fault++) {
+    assert_true(normal != EXIT_ERROR && *expected);
+
+    Ending ending = {.met_fault = true};
+    for (long fault = 1; ending.met_fault; fault++) {
         Arena *scratch = eh_arena(arena);
-        int status = run_with_fault(words, fault, &happened);
+        ending = run_with_fault(words, fault);
         const char *written = take_file(scratch, "out");
-        bool is_whole =
-            eh_same(written, expected); /* the report may fail after the file is in place */
-        if (!(status == 2 ? is_whole || !*written : status == normal && is_whole) ||
-            count_entries(".") != files || count_entries("/proc/self/fd") != descriptors)
-            fail_msg("call %ld of '%s' gave status %d", fault, line, status);
+
+        bool is_whole = eh_same(written, expected);
+        bool is_sound = ending.status == normal && is_whole;
+        if (ending.status == EXIT_ERROR) /* the report may fail after the file is in place */
+            is_sound = is_whole || !*written;
+        bool leaks = count_entries(".") != files || count_entries("/proc/self/fd") != descriptors;
+        if (!is_sound || leaks)
+            fail_msg("call %ld of '%s' gave status %d", fault, line, ending.status);
         eh_free(scratch);
     }
 }
@@ -131,6 +158,7 @@ TEST(every_command_survives_every_fault) {
                "{\"policy\": {\"context\": {\"system\": \"a name of some length\"}, \"rules\": "
                "[{\"measure\": \"dpl\", \"max\": 0.1}]}}",
                "", 0);
+
     static const char *const LINES[] = {
         "audit " JOB " --facet x --bands x=3 --strata p --population people.csv --drop-incomplete",
         "audit " JOB " --prediction p --flip-test --format html",
@@ -145,14 +173,14 @@ TEST(every_command_survives_every_fault) {
         "rebalance " JOB,
         "rebalance " JOB " --method reweigh",
         "rebalance " JOB " --method undersample --min-group 1",
+        "show saved.json",
         "explain dpl"};
-    assert_int_equal(eh_main(7,
-                             (char *[]){"evenhand", "audit", "data.csv", "--facet=sex",
-                                        "--min-group=1", "-o", "saved.json"},
-                             NULL),
-                     0);
+
+    Strings saving = command_line(arena, "audit data.csv --facet=sex --min-group=1", "saved.json");
+    assert_int_equal(run_with_fault(saving, NO_FAULT).status, 0);
     for (size_t i = 0; i < EH_LENGTH(LINES); i++)
         fail_each_call(arena, LINES[i]);
+
     const char *made[] = {"data.csv", "long.csv", "people.csv", "config.json", "saved.json"};
     for (size_t i = 0; i < EH_LENGTH(made); i++)
         unlink(made[i]);
