@@ -9,14 +9,28 @@ typedef struct Case {
     char *text; /* from position 1 */
     size_t end;
     CsvIndex plain;
-    size_t rows_read, cell_bytes;
+    size_t rows_read;
+    size_t cell_bytes; /* a checksum: each cell's size times its row's number */
 } Case;
 
+typedef enum State { CELL_START, UNQUOTED, QUOTED, CLOSED } State;
+
+static State next_state(State state, char byte, bool separates) {
+    if (state == QUOTED)
+        return byte == '"' ? CLOSED : QUOTED;
+    if (byte == '"')
+        return state == UNQUOTED ? UNQUOTED : QUOTED;
+    if (separates || (state == CELL_START && (byte == ' ' || byte == '\t')))
+        return CELL_START;
+    return UNQUOTED;
+}
+
 static void scan_plainly(Case *c) {
-    enum { CELL_START, UNQUOTED, QUOTED, CLOSED } state = CELL_START;
+    State state = CELL_START;
     CsvIndex *index = &c->plain;
     EH_APPEND(c->arena, index->rows, index->row_count, 0);
     EH_APPEND(c->arena, index->ends, index->end_count, 0);
+
     bool after_separator = true;
     for (uint32_t at = 1; at < c->end; at++) {
         char byte = c->text[at];
@@ -28,11 +42,7 @@ static void scan_plainly(Case *c) {
         if (separates && (ends_line || !c->dialect.aligned || !after_separator))
             EH_APPEND(c->arena, index->ends, index->end_count, at);
         after_separator = separates;
-        if (byte == '"')
-            state = state == QUOTED ? CLOSED : state == UNQUOTED ? UNQUOTED : QUOTED;
-        else if (state != QUOTED)
-            state = separates || (state == CELL_START && (byte == ' ' || byte == '\t')) ? CELL_START
-                                                                                        : UNQUOTED;
+        state = next_state(state, byte, separates);
     }
     index->in_quotes = state == QUOTED;
 }
@@ -57,9 +67,11 @@ static void compare_scanners(Case *c) {
 static void take_batch(void *state, Batch *batch) {
     Case *c = state;
     eh_await_turn(batch);
-    for (size_t row = 0; row < batch->rows; row++)
-        c->cell_bytes +=
-            strlen(batch->columns->spellings[batch->columns->codes[row]].text) * ++c->rows_read;
+    const Column *column = batch->columns;
+    for (size_t row = 0; row < batch->rows; row++) {
+        c->rows_read++;
+        c->cell_bytes += strlen(column->spellings[column->codes[row]].text) * c->rows_read;
+    }
 }
 
 /* Puts the text between rows that leave the reader no doubt about the header or the end. */
@@ -69,13 +81,17 @@ static void read_in_chunks(void *context) {
     eh_text_add(&file, "only one\nx\nx\n");
     eh_text_bytes(&file, c->text + 1, c->end - 1);
     eh_text_add(&file, "x\n");
+
     ReadOptions reading = {.delimiter = c->dialect.delimiter,
                            .machine = &(Machine){.threads = 1, .isa = eh_best_isa()}};
     Dataset *dataset =
         eh_dataset_open(c->arena, &reading, &(eh_input){.bytes = file.data, .size = file.size}, 1,
                         eh_split(c->arena, "only one", ','), false);
-    eh_dataset_read(dataset,
-                    &(Consumer){&(Want){.lenient = true}, 1, true, c, .consume = take_batch});
+    eh_dataset_read(dataset, &(Consumer){.wants = &(Want){.lenient = true},
+                                         .want_count = 1,
+                                         .ordered = true,
+                                         .context = c,
+                                         .consume = take_batch});
 }
 
 /* If the reader accepts the text as one column, it must find the plain scanner's cells. */
@@ -84,8 +100,10 @@ static void compare_reader(Case *c) {
     if (c->dialect.delimiter == ' ' || memchr(c->text + 1, '`', c->end - 1) ||
         memchr(c->text + 1, 0x1a, c->end - 1) || !eh_try(read_in_chunks, c, &error))
         return;
+
     Text scratch = {.arena = c->arena};
-    size_t rows = 2, bytes = 3;
+    size_t rows = 2; /* of x, which come before the text */
+    size_t bytes = 3;
     for (size_t row = 0; row + 1 < c->plain.row_count; row++) {
         Span cell = eh_csv_clean(eh_csv_raw(c->text, c->plain.ends + c->plain.rows[row]), &scratch);
         if (eh_trim(cell).size)
@@ -102,20 +120,27 @@ typedef struct Fuzz {
 } Fuzz;
 
 static void check(void *context) {
-    static const Dialect DIALECTS[] = {{',', false}, {'\t', false}, {' ', false}, {' ', true}};
+    static const Dialect DIALECTS[] = {{.delimiter = ','},
+                                       {.delimiter = '\t'},
+                                       {.delimiter = ' '},
+                                       {.delimiter = ' ', .aligned = true}};
     Fuzz *fuzz = context;
-    Arena *arena = fuzz->arena = eh_arena(NULL);
-    Case c = {arena, DIALECTS[*fuzz->data % EH_LENGTH(DIALECTS)],
-              EH_NEW(arena, char, fuzz->size + 1 + EH_PADDING), fuzz->size + 1};
+    Arena *arena = eh_arena(NULL);
+    fuzz->arena = arena;
+    Case c = {.arena = arena,
+              .dialect = DIALECTS[*fuzz->data % EH_LENGTH(DIALECTS)],
+              .text = EH_NEW(arena, char, fuzz->size + 1 + EH_PADDING),
+              .end = fuzz->size + 1};
     memcpy(c.text, fuzz->data, fuzz->size);
     c.text[fuzz->size] = '\n';
+
     scan_plainly(&c);
     compare_scanners(&c);
     compare_reader(&c);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    Fuzz fuzz = {data, size, NULL};
+    Fuzz fuzz = {.data = data, .size = size};
     eh_error error;
     require(!size || eh_try(check, &fuzz, &error), "scanning never fails");
     eh_free(fuzz.arena);

@@ -25,6 +25,19 @@ typedef struct Spelling {
     bool missing;
 } Spelling;
 
+typedef enum CellForm {
+    CELL_DELIMITED, /* as it stands in delimited text, with its separator */
+    CELL_TEXT,      /* an Arrow string */
+    CELL_PRINTED,   /* a typed value, as we print it */
+    CELL_WORD       /* the bits of a typed value */
+} CellForm;
+
+/* How a source stores cells. The same bytes may mean another thing in another storage. */
+typedef struct CellStorage {
+    CellForm form;
+    int variant; /* tells dialects, or types, apart */
+} CellStorage;
+
 /* One thread's view of a wanted column. Its codes last for the whole pass, but differ between
  * threads, and two codes may have the same text. */
 typedef struct Column {
@@ -44,8 +57,8 @@ typedef struct Column {
     Interner raw;
     Shortlist shortlist;
     uint32_t first_code;
-    int raw_kind;
-    size_t resets;
+    CellStorage storage;
+    size_t resets; /* grows each time that the codes are forgotten */
 } Column;
 
 typedef struct Worker Worker;
@@ -81,4 +94,5 @@ _Noreturn void eh_fail_at(const Batch *batch, size_t row, const Column *column, 
 /* Forgets the column's spellings. From the next batch on it is numeric or not, as asked. */
 void eh_column_reset(Column *column, bool numeric);
 
+/* Fails because the named column has more distinct values than the want allows. */
 _Noreturn void eh_fail_too_many(Arena *arena, const Want *want, const char *name);

@@ -14,6 +14,11 @@ static void advance(Flow *flow, size_t consumed, size_t produced) {
     flow->room -= produced;
 }
 
+/* Whether a step stopped for want of input that will never come, and not for want of room. */
+static bool is_starved(const Flow *flow) {
+    return flow->in_ends && !flow->in.size && flow->room;
+}
+
 _Noreturn static void fail_archive(const Codec *codec, const char *kind, bool truncated) {
     eh_fail(EH_ERROR_INPUT, "%s: the %s data is %s; copy or download the file again", codec->name,
             kind, truncated ? "truncated" : "damaged");
@@ -33,6 +38,7 @@ static bool inflate_step(Codec *codec, Flow *flow) {
             return flow->in_ends;
         isal_inflate_reset(state);
     }
+
     state->crc_flag = ISAL_GZIP;
     state->next_in = (uint8_t *)flow->in.data;
     state->avail_in = (uint32_t)flow->in.size;
@@ -40,8 +46,9 @@ static bool inflate_step(Codec *codec, Flow *flow) {
     state->avail_out = (uint32_t)flow->room;
     if (isal_inflate(state) != ISAL_DECOMP_OK)
         fail_archive(codec, "gzip", false);
+
     advance(flow, flow->in.size - state->avail_in, flow->room - state->avail_out);
-    if (flow->in_ends && !flow->in.size && flow->room && state->block_state != ISAL_BLOCK_FINISH)
+    if (is_starved(flow) && state->block_state != ISAL_BLOCK_FINISH)
         fail_archive(codec, "gzip", true);
     return false;
 }
@@ -59,6 +66,7 @@ static bool deflate_step(Codec *codec, Flow *flow) {
     stream->end_of_stream = flow->in_ends;
     stream->next_out = (uint8_t *)flow->out;
     stream->avail_out = (uint32_t)flow->room;
+
     if (isal_deflate(stream) != COMP_OK)
         eh_fail(EH_ERROR_SYSTEM, "cannot compress %s", codec->name);
     advance(flow, flow->in.size - stream->avail_in, flow->room - stream->avail_out);
@@ -81,19 +89,25 @@ static bool zstd_step(Codec *codec, Flow *flow) {
     Zstd *zstd = (Zstd *)codec;
     if (zstd->between_frames && flow->in_ends && !flow->in.size)
         return true;
-    ZSTD_inBuffer in = {flow->in.data, flow->in.size, 0};
-    ZSTD_outBuffer out = {flow->out, flow->room, 0};
-    size_t left = zstd->reader ? ZSTD_decompressStream(zstd->reader, &out, &in)
-                               : ZSTD_compressStream2(zstd->writer, &out, &in,
-                                                      flow->in_ends ? ZSTD_e_end : ZSTD_e_continue);
+
+    ZSTD_inBuffer in = {.src = flow->in.data, .size = flow->in.size};
+    ZSTD_outBuffer out = {.dst = flow->out, .size = flow->room};
+    ZSTD_EndDirective directive = flow->in_ends ? ZSTD_e_end : ZSTD_e_continue;
+    size_t left; /* 0 at the end of a frame; or an error */
+    if (zstd->reader)
+        left = ZSTD_decompressStream(zstd->reader, &out, &in);
+    else
+        left = ZSTD_compressStream2(zstd->writer, &out, &in, directive);
+
     if (ZSTD_getErrorCode(left) == ZSTD_error_memory_allocation)
         eh_fail_memory();
     if (ZSTD_getErrorCode(left) == ZSTD_error_frameParameter_windowTooLarge)
         eh_fail(EH_ERROR_INPUT,
                 "%s needs a zstd window over 128 MiB; pipe it through zstd -dc --long=31",
                 codec->name);
+
     advance(flow, in.pos, out.pos);
-    if (ZSTD_isError(left) || (left && flow->in_ends && !flow->in.size && flow->room))
+    if (ZSTD_isError(left) || (left && is_starved(flow)))
         fail_archive(codec, "zstd", !ZSTD_isError(left));
     zstd->between_frames = !left && (zstd->reader || flow->in_ends);
     return false;
@@ -101,7 +115,7 @@ static bool zstd_step(Codec *codec, Flow *flow) {
 
 static Codec *new_zstd(Arena *arena, const char *name, bool reads) {
     Zstd *zstd = eh_alloc_resource(arena, sizeof *zstd, release_zstd);
-    zstd->codec = (Codec){zstd_step, name};
+    zstd->codec = (Codec){.step = zstd_step, .name = name};
     if (reads)
         zstd->reader = ZSTD_createDCtx();
     else
@@ -112,13 +126,15 @@ static Codec *new_zstd(Arena *arena, const char *name, bool reads) {
 }
 
 Codec *eh_decompressor(Arena *arena, Span head, const char *name) {
+    /* The magic numbers are those of RFC 8878 for zstd, and RFC 1952 for gzip. */
     bool skippable_frame = head.size >= 4 && memcmp(head.data + 1, "\x2a\x4d\x18", 3) == 0;
     if (eh_starts_with(head, "\x28\xb5\x2f\xfd") || skippable_frame)
         return new_zstd(arena, name, true);
     if (!eh_starts_with(head, "\x1f\x8b"))
         return NULL;
+
     Inflater *inflater = EH_NEW(arena, Inflater, 1);
-    inflater->codec = (Codec){inflate_step, name};
+    inflater->codec = (Codec){.step = inflate_step, .name = name};
     isal_inflate_init(&inflater->state);
     return &inflater->codec;
 }
@@ -128,8 +144,9 @@ Codec *eh_compressor(Arena *arena, const char *path) {
         return new_zstd(arena, path, false);
     if (!eh_has_extension(path, "gz"))
         return NULL;
+
     Deflater *deflater = EH_NEW(arena, Deflater, 1);
-    deflater->codec = (Codec){deflate_step, path};
+    deflater->codec = (Codec){.step = deflate_step, .name = path};
     isal_deflate_init(&deflater->stream);
     deflater->stream.gzip_flag = IGZIP_GZIP;
     deflater->stream.level = 1;
@@ -159,6 +176,7 @@ static bool transcode_step(Codec *codec, Flow *flow) {
     bool stopped = iconv(transcoder->converter, &in, &left, &flow->out, &flow->room) == (size_t)-1;
     if (!stopped && flow->in_ends) /* it may hold a letter back, in case an accent follows */
         stopped = iconv(transcoder->converter, NULL, NULL, &flow->out, &flow->room) == (size_t)-1;
+
     transcoder->consumed += flow->in.size - left;
     flow->in = (Span){in, left};
     if (stopped && (errno == EILSEQ || (errno == EINVAL && flow->in_ends)))
@@ -170,8 +188,11 @@ static bool transcode_step(Codec *codec, Flow *flow) {
 
 Codec *eh_transcoder(Arena *arena, const char *from, const char *to, const char *name) {
     Transcoder *transcoder = eh_alloc_resource(arena, sizeof *transcoder, release_transcoder);
-    *transcoder = (Transcoder){{transcode_step, name}, iconv_open(to, from), .from = from};
+    *transcoder = (Transcoder){.codec = {.step = transcode_step, .name = name},
+                               .converter = iconv_open(to, from),
+                               .from = from};
     transcoder->is_open = (intptr_t)transcoder->converter != -1;
+
     if (!transcoder->is_open && errno == ENOMEM)
         eh_fail_memory();
     if (!transcoder->is_open)

@@ -77,6 +77,7 @@ static void check_unchanged(Input *input, const File *file) {
 static Stream *open_bytes(Dataset *dataset, Input *input, Arena *arena) {
     if (input->given.bytes)
         return eh_stream_memory(arena, input->name, (Span){input->given.bytes, input->given.size});
+
     if (!input->file) {
         File *file = eh_open_for_reading(arena, input->given.name);
         Stream *stream = eh_stream_file(arena, file, false);
@@ -84,9 +85,12 @@ static Stream *open_bytes(Dataset *dataset, Input *input, Arena *arena) {
             check_unchanged(input, file);
         if (!dataset->read_again || stream->seekable)
             return stream;
+
+        /* A pipe can be read only once, so its bytes are saved. */
         input->file = eh_open_temporary(dataset->spools);
         eh_stream_drain(stream, input->file);
     }
+
     Stream *saved = eh_stream_file(arena, input->file, true);
     saved->name = input->name;
     return saved;
@@ -97,14 +101,17 @@ Source *eh_source_open(Dataset *dataset, size_t position, Arena *parent) {
     if (input->given.stream && dataset->read_again)
         eh_fail(EH_ERROR_USAGE, "this job reads its input more than once, so it needs an eh_table "
                                 "and not an Arrow stream");
+
     Arena *arena = eh_arena(parent);
-    Source *source =
-        input->given.stream || input->given.table
-            ? eh_arrow_open(arena, &input->given)
-            : eh_csv_open(arena, dataset, open_bytes(dataset, input, arena), !input->was_opened);
+    Source *source;
+    if (input->given.stream || input->given.table)
+        source = eh_arrow_open(arena, &input->given);
+    else
+        source = eh_csv_open(arena, dataset, open_bytes(dataset, input, arena), !input->was_opened);
     input->was_opened = true;
-    source->lease = (Lease){arena, 1};
+    source->lease = (Lease){.arena = arena, .holders = 1};
     source->name = input->name;
+
     bool is_first = !dataset->names.count;
     if (is_first)
         take_names(dataset, source->names, input->name);
@@ -237,6 +244,7 @@ static const char *advice_on_column(const Dataset *dataset, const char *name) {
     const char *choices = eh_say_choices(arena, name, dataset->names, "columns");
     if (!dataset->layout || dataset->options->columns)
         return choices;
+
     if (!eh_is_text(dataset->layout->header))
         return eh_format(arena, "its header is not UTF-8, so name the encoding with --encoding; %s",
                          choices);

@@ -4,6 +4,7 @@ Missing eh_missing_rules(Arena *arena, const ReadOptions *options) {
     Strings given = options->missing;
     if (!given.count)
         given = eh_split(arena, "? . NA N/A #N/A <NA> NaN null (null) <null> #NULL! \\N", ' ');
+
     Missing rules = {.is_case_sensitive = options->exact_values && options->missing.count};
     for (size_t i = 0; i < given.count; i++) {
         Span token = eh_trim(eh_span(given.items[i]));
@@ -24,8 +25,11 @@ static bool is_token(const Missing *rules, Span text, const char *token) {
 
 bool eh_is_missing_text(const Missing *rules, Span text) {
     text = eh_trim(text);
-    for (size_t i = 0; i < rules->tokens.count && text.size; i++)
+    if (!text.size)
+        return true;
+
+    for (size_t i = 0; i < rules->tokens.count; i++)
         if (is_token(rules, text, rules->tokens.items[i]))
             return true;
-    return !text.size;
+    return false;
 }

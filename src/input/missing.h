@@ -10,9 +10,13 @@ typedef struct Missing {
     bool is_case_sensitive;
 } Missing;
 
+/* The spellings that the options name, or else the default ones. The arena owns them. */
 Missing eh_missing_rules(Arena *arena, const ReadOptions *options);
+
+/* Whether the text, once trimmed, is empty or one of the tokens. */
 bool eh_is_missing_text(const Missing *rules, Span text);
 
+/* Whether a token stands for this number. */
 static inline bool eh_is_missing_number(const Missing *rules, double number) {
     for (size_t i = 0; i < rules->number_count; i++)
         if (number == rules->numbers[i])

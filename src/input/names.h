@@ -6,7 +6,8 @@
 typedef struct NameIndex {
     Strings names;    /* trimmed, printable and distinct */
     Strings repeated; /* the names that the header had more than once */
-    Interner exact, folded;
+    Interner exact;   /* a name's id is its column */
+    Interner folded;
     uint32_t *columns; /* per folded name: its column, or EH_NONE if several share it */
 } NameIndex;
 

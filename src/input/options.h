@@ -6,7 +6,9 @@
 #include "base/threads.h"
 
 typedef struct ReadOptions {
-    const char *columns, *encoding, *sheet;
+    const char *columns; /* names with commas between them, or NULL to read a header */
+    const char *encoding;
+    const char *sheet;
     char delimiter;             /* 0 to detect it */
     const char *long_delimiter; /* instead, if it has several characters */
     bool backslash_escapes;

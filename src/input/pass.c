@@ -26,13 +26,15 @@ typedef struct Pass {
     uint64_t next_piece;
     bool exhausted;
 
-    pthread_mutex_t waits;
+    pthread_mutex_t waits; /* for sleeping at a gate; also guards the error */
     pthread_cond_t moved;
     atomic_size_t sleepers;
     atomic_uint_fast64_t failed_piece;
     eh_error error;
 
-    Gate numbered, consumed;
+    /* For ordered consumers. */
+    Gate numbered; /* the pieces that have added to `rows` */
+    Gate consumed;
     uint64_t rows;
 } Pass;
 
@@ -59,12 +61,14 @@ void eh_gate_wait(const Worker *worker, Gate *gate, uint64_t turn) {
             return;
         relax(spin);
     }
+
     pthread_mutex_lock(&pass->waits);
     pass->sleepers++;
     while (*gate < turn && pass->failed_piece > worker->piece)
         pthread_cond_wait(&pass->moved, &pass->waits);
     pass->sleepers--;
     pthread_mutex_unlock(&pass->waits);
+
     if (*gate < turn)
         eh_fail(EH_ERROR_CANCELLED, "an earlier piece failed");
 }
@@ -89,6 +93,7 @@ void eh_fail_at(const Batch *batch, size_t row, const Column *column, const char
     va_start(arguments, format);
     const char *message = eh_format_list(worker->arena, format, arguments);
     va_end(arguments);
+
     eh_fail(EH_ERROR_INPUT, "%s, %s, column %s: %s", worker->source->name,
             worker->source->locate(worker->source, worker, row),
             eh_say_value(worker->arena, column->name), message);
@@ -98,7 +103,9 @@ static void open_next_source(Pass *pass) {
     Dataset *dataset = pass->dataset;
     Source *source = dataset->waiting;
     dataset->waiting = NULL;
-    source = source ? source : eh_source_open(dataset, pass->next_input, pass->arena);
+    if (!source)
+        source = eh_source_open(dataset, pass->next_input, pass->arena);
+
     for (size_t i = 0; i < pass->consumer->want_count; i++) {
         size_t column = pass->consumer->wants[i].column;
         if (column == EH_ANY_MISSING || source->positions[column] != EH_ABSENT)
@@ -108,6 +115,7 @@ static void open_next_source(Pass *pass) {
                 eh_say_value(pass->arena, name), dataset->inputs[0].name,
                 eh_say_choices(pass->arena, name, source->names, "columns"));
     }
+
     pass->source = source;
     pass->next_input++;
 }
@@ -117,10 +125,12 @@ static void claim_piece(void *context) {
     Worker *worker = context;
     Pass *pass = worker->pass;
     eh_lease_drop(worker->lease);
-    eh_lease_drop(worker->source ? &worker->source->lease : NULL);
+    if (worker->source)
+        eh_lease_drop(&worker->source->lease);
     worker->lease = NULL;
     worker->source = NULL;
     worker->piece = pass->next_piece;
+
     while (!pass->exhausted && pass->failed_piece == NO_FAILURE) {
         if (!pass->source)
             open_next_source(pass);
@@ -130,31 +140,40 @@ static void claim_piece(void *context) {
             pass->next_piece++;
             return;
         }
+
         eh_lease_drop(&pass->source->lease);
         pass->source = NULL;
         pass->exhausted = pass->next_input == pass->dataset->input_count;
     }
 }
 
-static bool take_piece(Worker *worker, double *progress) {
-    Pass *pass = worker->pass;
-    for (int spin = 0; pthread_mutex_trylock(&pass->claims) != 0; spin++) {
-        if (spin == SPINS) {
-            pthread_mutex_lock(&pass->claims);
-            break;
-        }
+static void lock_claims(Pass *pass) {
+    for (int spin = 0; spin < SPINS; spin++) {
+        if (pthread_mutex_trylock(&pass->claims) == 0)
+            return;
         relax(spin);
     }
+    pthread_mutex_lock(&pass->claims);
+}
+
+/* False if no piece is left. Updates the share of the dataset that is claimed, if that is known. */
+static bool take_piece(Worker *worker, double *progress) {
+    Pass *pass = worker->pass;
+    lock_claims(pass);
+
     eh_error error;
-    bool claimed = eh_try(claim_piece, worker, &error);
-    pass->exhausted |= !claimed;
-    if (worker->source && worker->source->progress >= 0)
-        *progress = ((double)pass->next_input - 1 + worker->source->progress) /
-                    (double)pass->dataset->input_count;
+    bool succeeded = eh_try(claim_piece, worker, &error);
+    if (!succeeded)
+        pass->exhausted = true;
+    if (worker->source && worker->source->progress >= 0) {
+        double inputs_done = (double)pass->next_input - 1 + worker->source->progress;
+        *progress = inputs_done / (double)pass->dataset->input_count;
+    }
     pthread_mutex_unlock(&pass->claims);
-    if (!claimed)
+
+    if (!succeeded)
         eh_rethrow(&error);
-    return worker->source;
+    return worker->source != NULL;
 }
 
 static void start_worker(Worker *worker) {
@@ -162,13 +181,16 @@ static void start_worker(Worker *worker) {
     Column *columns = EH_NEW(worker->arena, Column, consumer->want_count);
     for (size_t i = 0; i < consumer->want_count; i++) {
         const Want *want = &consumer->wants[i];
-        eh_column_start(
-            &columns[i], worker->arena, want,
-            want->column == EH_ANY_MISSING ? "" : worker->dataset->names.items[want->column]);
+        const char *name = "";
+        if (want->column != EH_ANY_MISSING)
+            name = worker->dataset->names.items[want->column];
+        eh_column_start(&columns[i], worker->arena, want, name);
     }
+
     worker->batch = (Batch){.columns = columns, .worker = worker};
-    worker->state = consumer->start ? consumer->start(consumer->context, worker->arena, columns)
-                                    : consumer->context;
+    worker->state = consumer->context;
+    if (consumer->start)
+        worker->state = consumer->start(consumer->context, worker->arena, columns);
 }
 
 static void read_piece(Worker *worker) {
@@ -177,12 +199,14 @@ static void read_piece(Worker *worker) {
     Batch *batch = &worker->batch;
     batch->is_first = worker->piece == 0;
     batch->rows = worker->source->count_rows(worker->source, worker);
+
     if (consumer->ordered) {
         eh_gate_wait(worker, &pass->numbered, worker->piece);
         batch->first_row = pass->rows;
         pass->rows += batch->rows;
         eh_gate_advance(worker, &pass->numbered);
     }
+
     for (size_t i = 0; i < consumer->want_count && batch->rows; i++) {
         Column *column = &batch->columns[i];
         EH_RESERVE(worker->arena, column->codes, batch->rows);
@@ -198,29 +222,31 @@ static void read_piece(Worker *worker) {
     }
 }
 
-typedef struct Shift {
+typedef struct Quota {
     Worker *worker;
     uint64_t most_pieces;
-} Shift;
+} Quota;
 
 static void read_pieces(void *context) {
-    const Shift *shift = context;
-    Worker *worker = shift->worker;
+    const Quota *quota = context;
+    Worker *worker = quota->worker;
     double progress = -1;
-    for (uint64_t done = 0; done < shift->most_pieces && take_piece(worker, &progress); done++) {
+    for (uint64_t done = 0; done < quota->most_pieces && take_piece(worker, &progress); done++) {
         if (!worker->batch.columns)
             start_worker(worker);
         read_piece(worker);
-        if (worker == worker->pass->workers)
+        if (worker == &worker->pass->workers[0]) /* on the caller's thread */
             eh_report_progress(worker->dataset->options->machine, progress);
     }
 }
 
-static void work_shift(Worker *worker, uint64_t most_pieces) {
+/* Reads pieces, and records a failure in the pass unless an earlier piece has failed. */
+static void try_pieces(Worker *worker, uint64_t most_pieces) {
     Pass *pass = worker->pass;
     eh_error error;
-    if (eh_try(read_pieces, &(Shift){worker, most_pieces}, &error))
+    if (eh_try(read_pieces, &(Quota){.worker = worker, .most_pieces = most_pieces}, &error))
         return;
+
     pthread_mutex_lock(&pass->waits);
     if (worker->piece < pass->failed_piece) {
         pass->failed_piece = worker->piece;
@@ -231,7 +257,8 @@ static void work_shift(Worker *worker, uint64_t most_pieces) {
 }
 
 static void work_to_the_end(void *context, size_t thread) {
-    work_shift(&((Pass *)context)->workers[thread], UINT64_MAX);
+    Pass *pass = context;
+    try_pieces(&pass->workers[thread], UINT64_MAX);
 }
 
 static void finish_pass(Pass *pass, size_t threads) {
@@ -244,7 +271,9 @@ static void finish_pass(Pass *pass, size_t threads) {
         skipped.totals += worker->skipped.totals;
         eh_free(worker->arena);
     }
-    if (dataset->passes++)
+
+    dataset->passes++;
+    if (dataset->passes > 1) /* the first made these notes */
         return;
     if (skipped.headers)
         EH_REMARK(dataset->arena, &dataset->notes, .kind = "repeated_headers",
@@ -258,6 +287,7 @@ void eh_dataset_read(Dataset *dataset, const Consumer *consumer) {
     size_t threads = dataset->options->machine->threads - dataset->has_decoder;
     if (dataset->needs_calling_thread)
         threads = 1;
+
     Arena *arena = eh_arena(dataset->arena);
     Pass pass = {.dataset = dataset,
                  .consumer = consumer,
@@ -275,12 +305,14 @@ void eh_dataset_read(Dataset *dataset, const Consumer *consumer) {
                                    .consumer = consumer,
                                    .scratch = {.arena = own}};
     }
+
     if (!dataset->is_large)
-        work_shift(pass.workers, SOLO_PIECES);
+        try_pieces(pass.workers, SOLO_PIECES);
     if (!pass.exhausted && pass.failed_piece == NO_FAILURE)
         eh_run_threads(threads, work_to_the_end, &pass);
     if (pass.failed_piece != NO_FAILURE)
         eh_rethrow(&pass.error);
+
     finish_pass(&pass, threads);
     eh_free(arena);
 }

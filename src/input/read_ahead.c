@@ -22,7 +22,8 @@ struct ReadAhead {
 
     pthread_mutex_t lock; /* guards changes to the rest */
     pthread_cond_t moved;
-    size_t filled, taken;
+    size_t filled; /* blocks, since the start */
+    size_t taken;
     bool is_closing;
 };
 
@@ -60,10 +61,12 @@ static void count_one(ReadAhead *ahead, size_t *blocks) {
 static void fill_blocks(void *context, size_t thread) {
     (void)thread;
     ReadAhead *ahead = context;
-    for (bool ended = false; !ended && await_room(ahead); count_one(ahead, &ahead->filled)) {
+    bool ended = false;
+    while (!ended && await_room(ahead)) {
         Block *block = &ahead->ring[ahead->filled % BLOCKS];
         block->failed = !eh_try(fill_block, ahead, &ahead->error);
         ended = block->failed || block->size < BLOCK_SIZE;
+        count_one(ahead, &ahead->filled);
     }
 }
 
@@ -81,11 +84,12 @@ static void stop(void *memory) {
 ReadAhead *eh_read_ahead(Stream *below) {
     char *bytes = eh_reserve(below->arena, NULL, BLOCKS, BLOCK_SIZE); /* outlives the thread */
     ReadAhead *ahead = eh_alloc_resource(below->arena, sizeof *ahead, stop);
-    *ahead =
-        (ReadAhead){below, .lock = PTHREAD_MUTEX_INITIALIZER, .moved = PTHREAD_COND_INITIALIZER};
+    *ahead = (ReadAhead){
+        .below = below, .lock = PTHREAD_MUTEX_INITIALIZER, .moved = PTHREAD_COND_INITIALIZER};
     for (size_t i = 0; i < BLOCKS; i++)
         ahead->ring[i].bytes = bytes + i * BLOCK_SIZE;
-    ahead->thread = (Thread){fill_blocks, ahead};
+
+    ahead->thread = (Thread){.work = fill_blocks, .context = ahead};
     ahead->is_running = eh_start_thread(&ahead->thread);
     return ahead->is_running ? ahead : NULL;
 }
@@ -96,11 +100,13 @@ size_t eh_read_ahead_take(ReadAhead *ahead, char *out, size_t room) {
         const Block *block = await_block(ahead);
         if (block->failed)
             eh_rethrow(&ahead->error);
+
         size_t size = EH_MIN(room - done, block->size - ahead->offset);
         if (!size)
             break;
         memcpy(out + done, block->bytes + ahead->offset, size);
         done += size;
+
         ahead->progress = block->progress;
         ahead->offset = (ahead->offset + size) % BLOCK_SIZE;
         if (!ahead->offset)

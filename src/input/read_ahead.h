@@ -8,6 +8,10 @@ typedef struct ReadAhead ReadAhead;
 
 /* Takes `below` over until its arena goes. NULL if no thread can be started. */
 ReadAhead *eh_read_ahead(Stream *below);
-/* Fewer bytes than `room` only at the end. Fails where reading `below` did. */
+
+/* Copies the next bytes, and returns how many: fewer than `room` only at the end. Fails where
+ * reading `below` did. */
 size_t eh_read_ahead_take(ReadAhead *ahead, char *out, size_t room);
+
+/* The share of the file that lies behind the bytes taken so far. */
 double eh_read_ahead_progress(const ReadAhead *ahead);

@@ -10,6 +10,7 @@ enum {
     CODEC_INPUT = 128 << 10,
     CODEC_LEAST_INPUT = 16 << 10, /* ISA-L must see a gzip member's header in one piece */
     LEAST_PULL = 64,              /* room for any one character */
+    MARK_SIZE = 4,                /* of a magic number or a byte-order mark */
     PIPE_SIZE = 1 << 20,
     LEAST_BACKGROUND_FILE = 256 << 10
 };
@@ -27,6 +28,7 @@ Stream *eh_stream_file(Arena *arena, const File *file, bool from_start) {
         eh_fail_system("read", file->name);
     if (S_ISDIR(status.st_mode))
         eh_fail(EH_ERROR_INPUT, "%s is a directory; name a file", file->name);
+
     Stream *stream = new_stream(arena, file->name);
     stream->file = file;
     stream->seekable = S_ISREG(status.st_mode) && (status.st_size > 0 || from_start);
@@ -57,20 +59,32 @@ Stream *eh_stream_through(Stream *below, Codec *codec) {
     return stream;
 }
 
-Stream *eh_stream_text(Stream *raw, const char *encoding) {
-    Stream *plain =
-        eh_stream_through(raw, eh_decompressor(raw->arena, eh_stream_peek(raw, 4), raw->name));
-    Span head = eh_stream_peek(plain, 4);
+/* The encoding that a byte-order mark names, or NULL for none or that of UTF-8. */
+static const char *marked_encoding(Span head) {
+    if (head.size >= 4 && memcmp(head.data, "\xff\xfe\0\0", 4) == 0)
+        return "UTF-32LE";
+    if (head.size >= 4 && memcmp(head.data, "\0\0\xfe\xff", 4) == 0)
+        return "UTF-32BE";
     if (eh_starts_with(head, "\xff\xfe"))
-        encoding = head.size >= 4 && !head.data[2] && !head.data[3] ? "UTF-32LE" : "UTF-16LE";
-    else if (eh_starts_with(head, "\xfe\xff"))
-        encoding = "UTF-16BE";
-    else if (head.size >= 4 && memcmp(head.data, "\0\0\xfe\xff", 4) == 0)
-        encoding = "UTF-32BE";
+        return "UTF-16LE";
+    if (eh_starts_with(head, "\xfe\xff"))
+        return "UTF-16BE";
+    return NULL;
+}
+
+Stream *eh_stream_text(Stream *raw, const char *encoding) {
+    Codec *decompressor = eh_decompressor(raw->arena, eh_stream_peek(raw, MARK_SIZE), raw->name);
+    Stream *plain = eh_stream_through(raw, decompressor);
+
+    Span head = eh_stream_peek(plain, MARK_SIZE);
+    const char *marked = marked_encoding(head);
+    if (marked)
+        encoding = marked;
     if (!encoding || eh_starts_with(head, "\ufeff"))
         return plain;
-    Stream *text =
-        eh_stream_through(plain, eh_transcoder(raw->arena, encoding, "UTF-8", raw->name));
+
+    Codec *transcoder = eh_transcoder(raw->arena, encoding, "UTF-8", raw->name);
+    Stream *text = eh_stream_through(plain, transcoder);
     text->encoding = encoding;
     return text;
 }
@@ -86,6 +100,7 @@ Stream *eh_stream_in_background(Stream *stream) {
     const Stream *origin = origin_of(stream);
     if (origin == stream || !origin->seekable || origin->size < LEAST_BACKGROUND_FILE)
         return stream;
+
     Stream *front = new_stream(stream->arena, stream->name);
     front->decoder = eh_read_ahead(stream);
     return front->decoder ? front : stream;
@@ -117,14 +132,17 @@ static size_t pull_decoded(Stream *stream, char *out, size_t room) {
 static size_t pull(Stream *stream, char *out, size_t room) {
     if (stream->below)
         return pull_decoded(stream, out, room);
-    size_t size = room;
-    if (stream->decoder)
+
+    size_t size;
+    if (stream->decoder) {
         size = eh_read_ahead_take(stream->decoder, out, room);
-    else if (stream->seekable) {
+    } else if (stream->seekable) {
         size = EH_MIN(room, (size_t)(stream->size - stream->offset));
         eh_stream_read_at(stream, out, size, stream->offset);
-    } else
+    } else {
         size = eh_read_file(stream->file, out, room, -1);
+    }
+
     stream->offset += (int64_t)size;
     stream->ended = size < room;
     return size;
@@ -149,22 +167,29 @@ void eh_stream_skip(Stream *stream, size_t size) {
 size_t eh_stream_read(Stream *stream, char *out, size_t size) {
     size_t done = 0;
     while (done < size) {
+        /* What is held comes first. The rest goes straight to `out`, unless it is too little to
+         * pull. */
         size_t left = size - done;
         Span held = eh_stream_peek(stream, left < LEAST_PULL ? left : 0);
         if (held.size) {
-            memcpy(out + done, held.data, EH_MIN(held.size, left));
-            eh_stream_skip(stream, EH_MIN(held.size, left));
-            done += EH_MIN(held.size, left);
-        } else if (stream->ended)
+            size_t taken = EH_MIN(held.size, left);
+            memcpy(out + done, held.data, taken);
+            eh_stream_skip(stream, taken);
+            done += taken;
+        } else if (stream->ended) {
             break;
-        else
+        } else {
             done += pull(stream, out + done, left);
+        }
     }
     return done;
 }
 
 void eh_stream_drain(Stream *stream, const File *to) {
-    for (Span held; (held = eh_stream_peek(stream, CODEC_INPUT)).size;) {
+    for (;;) {
+        Span held = eh_stream_peek(stream, CODEC_INPUT);
+        if (!held.size)
+            return;
         eh_write_file(to, held.data, held.size);
         eh_stream_skip(stream, held.size);
     }

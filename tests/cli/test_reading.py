@@ -258,6 +258,21 @@ def test_every_instruction_set_and_thread_count_agrees_with_python(seed):
             } == expected
 
 
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize(("before", "between"), [(63, 0), (64, 0), (150, 2000)])
+def test_ditto_marks_are_found_among_cells_of_several_lines(before, between, end):
+    notes_of_two_lines = [f'a,"one, {"x" * (7 * row % 400)}\ntwo",1' for row in range(before)]
+    dittos = ['a,",1', *["b,plain,0"] * between, 'a,",1']
+    lines = ["g,text,h", *notes_of_two_lines, *dittos, *notes_of_two_lines, ""]
+    Path("data.csv").write_bytes("\n".join(lines).replace("\n", end).encode())
+    first = 2 + 2 * before
+    for name in instruction_sets():
+        assert (
+            f'line {first}: unclosed quote: a cell opens with " and runs into line {first + between + 1};'
+            in refusal(f"audit data.csv --facet g --instructions {name}")
+        )
+
+
 def test_the_first_fault_is_reported_with_its_line_on_any_threads():
     text = awkward_text(2)
     Path("data.csv").write_bytes((text + "ragged\n" + text + '"unclosed').encode())

@@ -4,6 +4,7 @@
 
 enum { MOST_SLICE_ROWS = 16 << 10, MOST_SLICE_CELLS = 1 << 20 };
 
+/* A record batch, which lasts until every slice of it has been read. */
 typedef struct Record {
     Lease lease;
     struct ArrowArray array;
@@ -25,7 +26,8 @@ typedef struct ArrowSource {
 
 typedef struct ArrowSlice {
     const Record *record;
-    size_t offset, rows;
+    size_t offset; /* in the record */
+    size_t rows;
     uint64_t first_row; /* in this input */
     ArrowDictionary *dictionaries;
 } ArrowSlice;
@@ -60,27 +62,39 @@ static void read_schema(ArrowSource *arrow) {
         eh_fail(EH_ERROR_INPUT, "%s is a single column; give a table", arrow->source.name);
 }
 
-/* Opens a table with only the columns that the consumer needs, and at least one. */
-static void open_table(ArrowSource *arrow, const Consumer *consumer) {
-    size_t total = arrow->source.names.count, count = 0;
-    size_t *chosen = EH_NEW(arrow->arena, size_t, total);
-    bool *needed = EH_NEW(arrow->arena, bool, total), all = false;
+/* Per column of the input, whether the consumer needs it. At least one is, to count the rows by. */
+static const bool *needed_columns(const ArrowSource *arrow, const Consumer *consumer) {
+    size_t total = arrow->source.names.count;
+    bool *needed = EH_NEW(arrow->arena, bool, total);
     needed[0] = !consumer->want_count;
+
     for (size_t i = 0; i < consumer->want_count; i++) {
         size_t column = consumer->wants[i].column;
-        all |= column == EH_ANY_MISSING;
-        if (column != EH_ANY_MISSING)
+        if (column == EH_ANY_MISSING)
+            memset(needed, true, total * sizeof *needed);
+        else
             needed[arrow->source.positions[column]] = true;
     }
+    return needed;
+}
+
+/* Opens a table with only the columns that the consumer needs. */
+static void open_table(ArrowSource *arrow, const Consumer *consumer) {
+    size_t total = arrow->source.names.count;
+    const bool *needed = needed_columns(arrow, consumer);
+    size_t *chosen = EH_NEW(arrow->arena, size_t, total);
+    size_t count = 0;
     for (size_t position = 0; position < total; position++)
-        if (all || needed[position]) {
+        if (needed[position]) {
             arrow->children[position] = count;
             chosen[count++] = position;
         }
+
     eh_error error = {0};
     if (!arrow->table->open(arrow->table->context, chosen, count, &arrow->opened, &error))
         eh_fail(EH_ERROR_INPUT, "cannot read %s: %s", arrow->source.name, error.message);
     arrow->stream = &arrow->opened;
+
     read_schema(arrow);
     if ((size_t)arrow->schema.n_children != count)
         eh_fail(EH_ERROR_USAGE, "%s did not open with just the columns that were asked for",
@@ -89,12 +103,16 @@ static void open_table(ArrowSource *arrow, const Consumer *consumer) {
 
 /* Returns false at the end of the stream. */
 static bool next_record(ArrowSource *arrow, uint64_t number) {
-    eh_lease_drop(arrow->record ? &arrow->record->lease : NULL);
+    if (arrow->record)
+        eh_lease_drop(&arrow->record->lease);
+
     Arena *arena = eh_arena(arrow->arena);
-    Record *record = arrow->record = eh_alloc_resource(arena, sizeof *record, release_record);
-    record->lease = (Lease){arena, 1};
+    Record *record = eh_alloc_resource(arena, sizeof *record, release_record);
+    record->lease = (Lease){.arena = arena, .holders = 1};
     record->number = number;
+    arrow->record = record;
     arrow->taken = 0;
+
     check_call(arrow, arrow->stream->get_next(arrow->stream, &record->array));
     if (record->array.release && record->array.null_count > 0)
         eh_fail(EH_ERROR_INPUT, "%s has rows that are null as a whole; drop them first",
@@ -110,16 +128,19 @@ static bool claim(Source *source, Worker *worker) {
     while (!arrow->record || arrow->taken == (size_t)arrow->record->array.length)
         if (!next_record(arrow, worker->piece + 1))
             return false;
+
     if (!worker->arrow) {
         worker->arrow = EH_NEW(worker->arena, ArrowSlice, 1);
         worker->arrow->dictionaries = EH_NEW(worker->arena, ArrowDictionary, wants);
     }
+
     ArrowSlice *slice = worker->arrow;
     size_t most = EH_MIN((size_t)MOST_SLICE_ROWS, MOST_SLICE_CELLS / (wants + 1));
     slice->record = arrow->record;
     slice->offset = arrow->taken;
     slice->rows = EH_MIN((size_t)arrow->record->array.length - arrow->taken, most);
     slice->first_row = arrow->rows;
+
     arrow->taken += slice->rows;
     arrow->rows += slice->rows;
     worker->lease = &arrow->record->lease;
@@ -212,6 +233,7 @@ static void fill(Source *source, Worker *worker, Column *column) {
         }
         return;
     }
+
     size_t position = source->positions[column->want->column];
     ArrowCells cells = cells_at(arrow, slice, position);
     column->opaque |= cells.type.kind == ARROW_OTHER;
@@ -241,9 +263,11 @@ Source *eh_arrow_open(Arena *arena, const eh_input *input) {
     arrow->stream = input->stream;
     if (arrow->stream)
         read_schema(arrow);
+
     size_t count = arrow->stream ? (size_t)arrow->schema.n_children : arrow->table->column_count;
     if (!count)
         eh_fail(EH_ERROR_INPUT, "%s has no columns", source->name);
+
     arrow->children = EH_NEW(arena, size_t, count);
     for (size_t i = 0; i < count; i++) {
         const char *name = arrow->stream ? arrow->schema.children[i]->name : arrow->table->names[i];

@@ -1,19 +1,24 @@
 #include "input/arrow/values.h"
 
+#include <float.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <time.h>
 
-enum { LARGEST_SCALE = 100 };
+enum { LARGEST_SCALE = 100, SECONDS_PER_DAY = 86400, MILLISECONDS_PER_SECOND = 1000 };
 
+/* The format is d:PRECISION,SCALE, and then ,BITS unless those are 128. */
 static ArrowType decimal_type(const char *format) {
-    const char *scale = strchr(format, ','), *bits = scale ? strchr(scale + 1, ',') : NULL;
+    const char *scale = strchr(format, ',');
+    const char *bits = scale ? strchr(scale + 1, ',') : NULL;
     long places = scale ? strtol(scale + 1, NULL, 10) : 0;
     long width = bits ? strtol(bits + 1, NULL, 10) / 8 : 16;
-    if (labs(places) > LARGEST_SCALE || (width != 4 && width != 8 && width != 16 && width != 32))
-        return (ArrowType){ARROW_OTHER, 0, 0};
-    return (ArrowType){ARROW_DECIMAL, (size_t)width, (int)places};
+
+    bool is_known_width = width == 4 || width == 8 || width == 16 || width == 32;
+    if (labs(places) > LARGEST_SCALE || !is_known_width)
+        return (ArrowType){.kind = ARROW_OTHER};
+    return (ArrowType){.kind = ARROW_DECIMAL, .width = (size_t)width, .scale = (int)places};
 }
 
 ArrowType eh_arrow_type(const char *format) {
@@ -22,33 +27,33 @@ ArrowType eh_arrow_type(const char *format) {
         ArrowKind kind;
         size_t width;
     } TYPES[] = {
-        {"n", ARROW_NULL, 0},
-        {"b", ARROW_BOOLEAN, 0},
-        {"c", ARROW_SIGNED, 1},
-        {"s", ARROW_SIGNED, 2},
-        {"i", ARROW_SIGNED, 4},
-        {"l", ARROW_SIGNED, 8},
-        {"C", ARROW_UNSIGNED, 1},
-        {"S", ARROW_UNSIGNED, 2},
-        {"I", ARROW_UNSIGNED, 4},
-        {"L", ARROW_UNSIGNED, 8},
-        {"e", ARROW_FLOAT, 2},
-        {"f", ARROW_FLOAT, 4},
-        {"g", ARROW_FLOAT, 8},
-        {"u", ARROW_STRING, 4},
-        {"U", ARROW_STRING, 8},
-        {"vu", ARROW_VIEW, 16},
-        {"tdD", ARROW_DATE, 4},
-        {"tdm", ARROW_DATE, 8},
+        {.format = "n", .kind = ARROW_NULL, .width = 0},
+        {.format = "b", .kind = ARROW_BOOLEAN, .width = 0},
+        {.format = "c", .kind = ARROW_SIGNED, .width = 1},
+        {.format = "s", .kind = ARROW_SIGNED, .width = 2},
+        {.format = "i", .kind = ARROW_SIGNED, .width = 4},
+        {.format = "l", .kind = ARROW_SIGNED, .width = 8},
+        {.format = "C", .kind = ARROW_UNSIGNED, .width = 1},
+        {.format = "S", .kind = ARROW_UNSIGNED, .width = 2},
+        {.format = "I", .kind = ARROW_UNSIGNED, .width = 4},
+        {.format = "L", .kind = ARROW_UNSIGNED, .width = 8},
+        {.format = "e", .kind = ARROW_FLOAT, .width = 2},
+        {.format = "f", .kind = ARROW_FLOAT, .width = 4},
+        {.format = "g", .kind = ARROW_FLOAT, .width = 8},
+        {.format = "u", .kind = ARROW_STRING, .width = 4},
+        {.format = "U", .kind = ARROW_STRING, .width = 8},
+        {.format = "vu", .kind = ARROW_VIEW, .width = 16},
+        {.format = "tdD", .kind = ARROW_DATE, .width = 4},
+        {.format = "tdm", .kind = ARROW_DATE, .width = 8},
         /* Older Parquet writers leave text marked as binary. */
-        {"z", ARROW_STRING, 4},
-        {"Z", ARROW_STRING, 8},
-        {"vz", ARROW_VIEW, 16},
+        {.format = "z", .kind = ARROW_STRING, .width = 4},
+        {.format = "Z", .kind = ARROW_STRING, .width = 8},
+        {.format = "vz", .kind = ARROW_VIEW, .width = 16},
     };
     for (size_t i = 0; i < EH_LENGTH(TYPES); i++)
         if (eh_same(format, TYPES[i].format))
-            return (ArrowType){TYPES[i].kind, TYPES[i].width, 0};
-    return *format == 'd' ? decimal_type(format) : (ArrowType){ARROW_OTHER, 0, 0};
+            return (ArrowType){.kind = TYPES[i].kind, .width = TYPES[i].width};
+    return *format == 'd' ? decimal_type(format) : (ArrowType){.kind = ARROW_OTHER};
 }
 
 const char *eh_arrow_type_name(const char *format) {
@@ -77,6 +82,8 @@ Span eh_arrow_string(ArrowType type, const struct ArrowArray *array, size_t at) 
         size_t size = eh_arrow_word(array->buffers[1], type.width, at + 1) - start;
         return (Span){size ? (const char *)array->buffers[2] + start : "", size};
     }
+
+    /* A view is a size, then either the string or its prefix, its buffer and its offset there. */
     const char *view = (const char *)array->buffers[1] + at * type.width;
     size_t size = eh_arrow_word(view, 4, 0);
     if (size <= EH_INLINE_VIEW)
@@ -91,6 +98,7 @@ static double shortest_near(double exact, int significand_bits, int first_digits
     int exponent;
     frexp(exact, &exponent);
     double half_step = ldexp(0.5, exponent - significand_bits);
+
     int magnitude = (int)floor(exponent * M_LN2 / M_LN10);
     for (int places = first_digits - 1 - magnitude; places >= 0 && places <= EH_EXACT_POWERS;
          places++) {
@@ -101,28 +109,40 @@ static double shortest_near(double exact, int significand_bits, int first_digits
     return exact;
 }
 
+/* IEEE 754 binary16: a sign, 5 bits of exponent with a bias of 15, and 10 bits of fraction. */
 static double half_float(uint64_t word) {
-    int exponent = (int)(word >> 10 & 31);
-    double fraction = (double)(word & 1023);
-    double size = exponent == 31 ? (fraction ? NAN : INFINITY)
-                  : exponent     ? ldexp(1024 + fraction, exponent - 25)
-                                 : ldexp(fraction, -24);
+    enum { FRACTION_BITS = 10, BIAS = 15, NOT_FINITE = 31, ONE = 1 << FRACTION_BITS };
+    int exponent = (int)(word >> FRACTION_BITS & NOT_FINITE);
+    double fraction = (double)(word % ONE);
+
+    double size;
+    if (exponent == NOT_FINITE)
+        size = fraction ? NAN : INFINITY;
+    else if (exponent)
+        size = ldexp(ONE + fraction, exponent - BIAS - FRACTION_BITS);
+    else
+        size = ldexp(fraction, 1 - BIAS - FRACTION_BITS);
     return word >> 15 ? -size : size;
 }
 
 double eh_arrow_number(ArrowType type, uint64_t word) {
+    enum { HALF_MANT_DIG = 11, HALF_DIG = 3 }; /* as float.h has them for wider types */
     if (type.kind != ARROW_FLOAT)
         return type.kind == ARROW_SIGNED ? (double)eh_arrow_signed(word, type.width) : (double)word;
-    double wide;
-    float narrow;
-    memcpy(&wide, &word, sizeof wide);
-    memcpy(&narrow, &word, sizeof narrow);
-    if (type.width == 8)
+
+    if (type.width == sizeof(double)) {
+        double wide;
+        memcpy(&wide, &word, sizeof wide);
         return wide;
-    wide = type.width == 4 ? narrow : half_float(word);
-    if (!isfinite(wide))
-        return wide;
-    return type.width == 4 ? shortest_near(wide, 24, 6) : shortest_near(wide, 11, 3);
+    }
+    if (type.width == sizeof(float)) {
+        float narrow;
+        memcpy(&narrow, &word, sizeof narrow);
+        return isfinite(narrow) ? shortest_near(narrow, FLT_MANT_DIG, FLT_DIG) : narrow;
+    }
+
+    double half = half_float(word);
+    return isfinite(half) ? shortest_near(half, HALF_MANT_DIG, HALF_DIG) : half;
 }
 
 static void print_float(char *buffer, double number) {
@@ -132,37 +152,55 @@ static void print_float(char *buffer, double number) {
         memcpy(buffer + strlen(buffer), ".0", 3);
 }
 
+/* Two's complement, on an integer in limbs of 32 bits with the lowest first. */
+static void negate(uint32_t *limbs, size_t count) {
+    bool carries = true;
+    for (size_t i = 0; i < count; i++) {
+        limbs[i] = ~limbs[i] + carries;
+        carries = carries && !limbs[i];
+    }
+}
+
+/* Divides such an integer by ten, and returns the remainder. */
+static int take_last_digit(uint32_t *limbs, size_t count) {
+    uint64_t rest = 0;
+    for (size_t i = count; i > 0; i--) {
+        rest = rest << 32 | limbs[i - 1];
+        limbs[i - 1] = (uint32_t)(rest / 10);
+        rest %= 10;
+    }
+    return (int)rest;
+}
+
+/* Prints backwards from the end of the buffer. */
 static Span print_decimal(char *buffer, ArrowType type, const char *value) {
     uint32_t limbs[8];
-    size_t count = type.width / 4;
+    size_t count = type.width / sizeof *limbs;
     memcpy(limbs, value, type.width);
     bool negative = limbs[count - 1] >> 31;
-    for (size_t i = 0, carry = 1; negative && i < count; i++) {
-        limbs[i] = ~limbs[i] + (uint32_t)carry;
-        carry &= !limbs[i];
-    }
-    char *end = buffer + EH_ARROW_TEXT_SIZE, *at = end;
+    if (negative)
+        negate(limbs, count);
+
+    char *end = buffer + EH_ARROW_TEXT_SIZE;
+    char *at = end;
     for (int zeros = -type.scale; zeros > 0; zeros--)
         *--at = '0';
+
     for (int place = 0; count || place <= type.scale; place++) {
-        uint64_t rest = 0;
-        for (size_t i = count; i--; rest %= 10) {
-            rest = rest << 32 | limbs[i];
-            limbs[i] = (uint32_t)(rest / 10);
-        }
-        while (count && !limbs[count - 1])
-            count--;
         if (place && place == type.scale)
             *--at = '.';
-        *--at = (char)('0' + rest);
+        *--at = (char)('0' + take_last_digit(limbs, count));
+        while (count && !limbs[count - 1])
+            count--;
     }
+
     if (negative)
         *--at = '-';
     return (Span){at, (size_t)(end - at)};
 }
 
 static void print_date(char *buffer, ArrowType type, int64_t value) {
-    time_t seconds = type.width == 4 ? value * 86400 : value / 1000;
+    time_t seconds = type.width == 4 ? value * SECONDS_PER_DAY : value / MILLISECONDS_PER_SECOND;
     struct tm date = {0};
     gmtime_r(&seconds, &date);
     snprintf(buffer, EH_ARROW_TEXT_SIZE, "%04d-%02d-%02d", date.tm_year + 1900, date.tm_mon + 1,
@@ -182,6 +220,7 @@ Span eh_arrow_text(ArrowType type, const struct ArrowArray *array, size_t at,
         return eh_span(eh_arrow_bit(array->buffers[1], at) ? "true" : "false");
     if (type.kind == ARROW_DECIMAL)
         return print_decimal(buffer, type, (const char *)array->buffers[1] + at * type.width);
+
     uint64_t word = eh_arrow_word(array->buffers[1], type.width, at);
     if (type.kind == ARROW_FLOAT)
         print_float(buffer, eh_arrow_number(type, word));

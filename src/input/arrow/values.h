@@ -25,10 +25,14 @@ typedef struct ArrowType {
     int scale;    /* of a decimal */
 } ArrowType;
 
+/* The type that a format string of the Arrow C data interface names; ARROW_OTHER if we do not read
+ * it. */
 ArrowType eh_arrow_type(const char *format);
-const char *eh_arrow_type_name(const char *format); /* of a type that is ARROW_OTHER */
 
-/* In all of these, `at` includes the array's offset. */
+/* What to call a type that is ARROW_OTHER: static text, or the format itself. */
+const char *eh_arrow_type_name(const char *format);
+
+/* One bit of a bitmap. Here and below, `at` includes the array's offset. */
 static inline bool eh_arrow_bit(const void *bits, size_t at) {
     return ((const uint8_t *)bits)[at / 8] >> at % 8 & 1;
 }
@@ -56,14 +60,18 @@ static inline uint64_t eh_arrow_word(const void *values, size_t width, size_t at
     }
 }
 
+/* The same value, sign-extended. */
 static inline int64_t eh_arrow_signed(uint64_t word, size_t width) {
     return (int64_t)(word << (64 - 8 * width)) >> (64 - 8 * width);
 }
 
+/* A string or a view that is not null. It points into the array. */
 Span eh_arrow_string(ArrowType type, const struct ArrowArray *array, size_t at);
+
 /* For integers and floats. A narrow float gives the number that its shortest spelling means. */
 double eh_arrow_number(ArrowType type, uint64_t word);
-/* Empty for a null or NaN. The text may lie in `buffer`. */
+
+/* Any value as text; empty for a null or NaN. The text may lie in `buffer`. */
 enum { EH_ARROW_TEXT_SIZE = 320 };
 Span eh_arrow_text(ArrowType type, const struct ArrowArray *array, size_t at,
                    char buffer[EH_ARROW_TEXT_SIZE]);

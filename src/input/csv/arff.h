@@ -5,7 +5,8 @@
 
 typedef struct Arff {
     const char *name; /* of the file */
-    Text header, value;
+    Text header;      /* the names so far, as CSV */
+    Text value;       /* the last quoted one */
     bool in_data;
 } Arff;
 

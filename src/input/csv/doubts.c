@@ -28,18 +28,19 @@ static bool holds_whole_rows(const CsvLayout *layout, Span inside, size_t field)
     if (!are_alone)
         least_lines = EH_MAX((size_t)LEAST_SWALLOWED_LINES, LEAST_SWALLOWED_CELLS / width);
 
-    size_t column = field, lines = 0;
+    size_t column = field;
+    size_t lines = 0;
     for (size_t at = 0; at < inside.size && column < width; at++) {
         char byte = inside.data[at];
         column += byte == delimiter;
-        if (byte != '\n' && (byte != '\r' || inside.data[at + 1] == '\n'))
+        if (!eh_ends_line(inside.data + at))
             continue;
         if (column + 1 != width)
             return false;
         column = 0;
         lines++;
     }
-    return width > 1 && column == field && lines >= least_lines;
+    return column == field && lines >= least_lines;
 }
 
 _Noreturn static void fail_swallowed(const Worker *worker, const char *opening,
@@ -72,30 +73,47 @@ static void check_cell_ends(const Worker *worker, size_t from, size_t to) {
     }
 }
 
-static void check_long_cells(const Worker *worker, size_t from, size_t to) {
+static void check_row_of_rows(const Worker *worker, size_t row) {
     const CsvChunk *chunk = worker->csv;
     const uint32_t *rows = chunk->index.rows;
+    for (size_t field = 0; field < rows[row + 1] - rows[row]; field++) {
+        Span cell = eh_trim(eh_csv_raw(chunk->text, chunk->index.ends + rows[row] + field));
+        if (cell.size <= 2 || *cell.data != '"')
+            continue;
+
+        Span inside = {cell.data + 1, cell.size - 2};
+        if (holds_whole_rows(chunk->layout, inside, field))
+            fail_swallowed(worker, cell.data, cell.data + cell.size - 1);
+    }
+}
+
+static void check_long_cells(const Worker *worker, size_t from, size_t to) {
+    if (worker->csv->layout->names.count < 2) /* any line would be a whole row */
+        return;
+
     CsvFind *find = EH_DISPATCH(eh_csv_find_rows_of_rows, worker->dataset->options->machine->isa);
-    for (size_t row = find(chunk, from, to); row < to; row = find(chunk, row + 1, to))
-        for (size_t field = 0; field < rows[row + 1] - rows[row]; field++) {
-            Span cell = eh_trim(eh_csv_raw(chunk->text, chunk->index.ends + rows[row] + field));
-            if (cell.size > 2 && *cell.data == '"' &&
-                holds_whole_rows(chunk->layout, (Span){cell.data + 1, cell.size - 2}, field))
-                fail_swallowed(worker, cell.data, cell.data + cell.size - 1);
+    for (; from < to; from += EH_SEARCHED_ROWS) {
+        uint64_t found = find(worker->csv, from, EH_MIN(to - from, (size_t)EH_SEARCHED_ROWS));
+        for (size_t row = from; found; row++) {
+            if (found & 1)
+                check_row_of_rows(worker, row);
+            found >>= 1;
         }
+    }
 }
 
 void eh_csv_check_quotes(const Worker *worker, size_t from, size_t to) {
     const CsvChunk *chunk = worker->csv;
     const CsvIndex *index = &chunk->index;
-    if (index->text_after_quote && (index->quoted_lines || memchr(chunk->text + chunk->begin, '\\',
-                                                                  chunk->end - chunk->begin)))
+    Span text = {chunk->text + chunk->begin, chunk->end - chunk->begin};
+    if (index->text_after_quote && (index->quoted_lines || memchr(text.data, '\\', text.size)))
         check_cell_ends(worker, from, to);
     if (index->quoted_lines)
         check_long_cells(worker, from, to);
 }
 
-/* A number's characters, without the spaces, quotes, sign and line end around them. */
+/* A number's characters, without the spaces, quotes, sign and line end around them, all of which
+ * come before the period in ASCII. */
 static Span digits_at(const CsvChunk *chunk, size_t row, size_t field) {
     Span cell = eh_csv_raw(chunk->text, chunk->index.ends + chunk->rows[row] + field);
     while (cell.size && cell.data[cell.size - 1] < '.')
@@ -115,7 +133,8 @@ static bool may_be_grouped(Span number) {
 /* Whether no cell shows the period to be a decimal point, and something speaks against it: the
  * semicolons that go with decimal commas, or padding that other cells lack, as in 700 and 2.000. */
 static bool has_doubtful_periods(const CsvChunk *chunk, const double *numbers, size_t field) {
-    bool has_bare = false, has_padded = false;
+    bool has_bare = false;
+    bool has_padded = false;
     for (size_t row = 0; row < chunk->row_count; row++) {
         if (isnan(numbers[row]))
             continue;

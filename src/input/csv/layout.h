@@ -29,7 +29,10 @@ typedef struct CsvLayout {
     Remarks skipped; /* the number of each line that was passed over; never its text */
 } CsvLayout;
 
-/* Works the layout out from the first bytes, which it leaves unread. */
+/* Works the layout out from the first bytes, which it leaves unread. The arena owns the result.
+ * Fails if the stream is empty, is of another format, or has no whole first row. */
 CsvLayout *eh_csv_layout(Arena *arena, const Dataset *dataset, Stream *stream);
 
+/* Fails on a row that does not end: because of an unclosed quote, or else because of its length.
+ * `too_long` says that the limit was reached before the end of the file. */
 _Noreturn void eh_csv_fail_open_row(const char *name, size_t line, bool in_quotes, bool too_long);

@@ -13,7 +13,9 @@ typedef void Rewrite(Rewriter *rewriter, Span line);
 struct Rewriter {
     Codec codec;
     Rewrite *rewrite;
-    Text line, out, scratch;
+    Text line; /* as much as has come of the current one */
+    Text out;
+    Text scratch;
     size_t given; /* bytes of `out` */
     size_t line_number;
     bool after_return;
@@ -100,7 +102,8 @@ static bool rewrite_step(Codec *codec, Flow *flow) {
     Rewriter *rewriter = (Rewriter *)codec;
     Text *out = &rewriter->out;
     if (rewriter->given == out->size) {
-        rewriter->given = out->size = 0;
+        rewriter->given = 0;
+        out->size = 0;
         while (flow->in.size && out->size < flow->room)
             take_line(rewriter, &flow->in);
         if (flow->in_ends && !flow->in.size && rewriter->line.size)

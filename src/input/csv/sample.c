@@ -4,7 +4,17 @@
 
 #include <stdlib.h>
 
-enum { MOST_ROWS = 200, COMPARED_ROWS = 40, COMPARED_FIELDS = 100, LEAST_NUMBERS = 3 };
+enum {
+    MOST_ROWS = 200,
+    COMPARED_ROWS = 40,
+    COMPARED_FIELDS = 100,
+    LEAST_NUMBERS = 3,
+    MOST_FURTHER_HEADERS = 2
+};
+
+/* A candidate for the header gets a point for being over half full and one for being full. Each
+ * sought name outweighs both. */
+enum { MOST_FULLNESS_POINTS = 2, POINTS_PER_NAME = 4 };
 
 static Span raw_cell(const Sample *sample, size_t row, size_t field) {
     const SampleRow *in = &sample->rows[row];
@@ -31,22 +41,25 @@ static void read_rows(Sample *sample, Span text, size_t from) {
     eh_csv_index(sample->arena, &index, sample->dataset->options->machine->isa, sample->dialect,
                  text.data, from, text.size);
     sample->in_quotes = index.in_quotes;
+
     sample->rows = EH_NEW(sample->arena, SampleRow, MOST_ROWS);
     for (size_t r = 0; r + 1 < index.row_count && sample->row_count < MOST_ROWS; r++) {
         SampleRow *row = &sample->rows[sample->row_count];
-        *row = (SampleRow){index.ends + index.rows[r], index.rows[r + 1] - index.rows[r], 0, 0};
+        *row = (SampleRow){.ends = index.ends + index.rows[r],
+                           .fields = index.rows[r + 1] - index.rows[r]};
         for (size_t field = 0; field < row->fields; field++)
             if (rough_cell(sample, sample->row_count, field).size) {
                 row->filled++;
                 row->used = field + 1;
             }
-        sample->row_count += row->filled > 0;
+        if (row->filled)
+            sample->row_count++;
     }
 }
 
 static bool is_number(Span cell) {
     return !isnan(eh_parse_number(cell, EH_PLAIN_NUMBERS)) ||
-           !isnan(eh_parse_number(cell, (NumberStyle){',', '.'}));
+           !isnan(eh_parse_number(cell, (NumberStyle){.point = ',', .thousands = '.'}));
 }
 
 static bool is_value(const Sample *sample, Span cell) {
@@ -68,20 +81,27 @@ typedef struct Votes {
     size_t data;       /* a number, or a value that recurs */
     size_t caption;    /* text above numbers */
     size_t stands_out; /* a value that is unique, above values that are not */
-    size_t bracketed, ruled;
+    size_t bracketed;  /* as units are: (kg) */
+    size_t ruled;      /* a line of dashes, as under a Markdown header */
 } Votes;
 
+/* Whether the column holds only numbers below the row, after any further rows of a header. */
 static bool numbers_below(const Sample *sample, size_t row, size_t field) {
-    size_t numbers = 0, others = 0;
-    for (size_t r = row + 1; r < EH_MIN(sample->row_count, row + COMPARED_ROWS) && others < 3;
-         r++) {
+    size_t numbers = 0;
+    size_t headers = 0;
+    for (size_t r = row + 1; r < EH_MIN(sample->row_count, row + COMPARED_ROWS); r++) {
         Span cell = rough_cell(sample, r, field);
-        if (is_number(cell))
+        if (is_number(cell)) {
             numbers++;
-        else if (is_value(sample, cell))
-            others += numbers ? 3 : 1; /* further header rows may come first */
+        } else if (is_value(sample, cell)) {
+            headers++;
+            if (numbers || headers > MOST_FURTHER_HEADERS)
+                return false;
+        }
     }
-    return others < 3 && numbers >= EH_MIN(LEAST_NUMBERS, sample->row_count - row - 1) && numbers;
+
+    size_t rows_below = sample->row_count - row - 1;
+    return numbers && numbers >= EH_MIN(LEAST_NUMBERS, rows_below);
 }
 
 static Votes vote(const Sample *sample, size_t row) {
@@ -90,6 +110,7 @@ static Votes vote(const Sample *sample, size_t row) {
         Span cell = rough_cell(sample, row, field);
         if (!is_value(sample, cell))
             continue;
+
         votes.bracketed += *cell.data == '(' || *cell.data == '[';
         votes.ruled += cell.size >= 3 && strspn(cell.data, "-:=") >= cell.size;
         if (is_number(cell) || recurs(sample, row, field))
@@ -109,15 +130,24 @@ static bool repeats_later(const Sample *sample, size_t row) {
     return true;
 }
 
+static bool has_number_just_below(const Sample *sample, size_t row) {
+    if (row + 1 >= sample->row_count)
+        return false;
+
+    for (size_t field = 0; field < sample->rows[row].used; field++)
+        if (is_number(rough_cell(sample, row + 1, field)))
+            return true;
+    return false;
+}
+
 static bool looks_like_data(const Sample *sample, size_t row) {
+    /* The cells of a repeated header recur too, but then numbers stand between. */
+    if (repeats_later(sample, row) && has_number_just_below(sample, row))
+        return false;
+
     Votes votes = vote(sample, row);
-    if (repeats_later(sample, row)) /* a header may, but then numbers stand between */
-        for (size_t field = 0; field < sample->rows[row].used && row + 1 < sample->row_count;
-             field++)
-            if (is_number(rough_cell(sample, row + 1, field)))
-                return false;
-    return (votes.data > 1 || 2 * votes.data >= sample->rows[row].filled) &&
-           votes.data >= votes.caption + votes.stands_out;
+    bool has_enough = votes.data > 1 || 2 * votes.data >= sample->rows[row].filled;
+    return has_enough && votes.data >= votes.caption + votes.stands_out;
 }
 
 bool eh_sample_is_caption(const Sample *sample, size_t row) {
@@ -125,8 +155,11 @@ bool eh_sample_is_caption(const Sample *sample, size_t row) {
         return false;
     Votes votes = vote(sample, row);
     size_t filled = EH_MIN(sample->rows[row].filled, COMPARED_FIELDS);
-    return votes.ruled == filled ||
-           (!votes.data && (votes.caption >= 2 || (votes.caption && votes.bracketed)));
+    if (votes.ruled == filled)
+        return true;
+
+    bool names_numbers = votes.caption >= 2 || (votes.caption && votes.bracketed);
+    return names_numbers && !votes.data;
 }
 
 /* The most filled cells in a row of the commonest width, and that width. */
@@ -138,6 +171,7 @@ static SampleRow typical_row(const Sample *sample) {
         size_t support = 0;
         if (shape.fields == typical.fields)
             continue;
+
         for (const SampleRow *row = sample->rows; row < sample->rows + sample->row_count; row++)
             if (row->fields == shape.fields) {
                 support += EH_MIN(row->filled, 2);
@@ -167,7 +201,8 @@ static size_t count_sought(const Sample *sample, size_t row, const Interner *sou
 
 /* Whether most of a row's names only number the columns, as X1, X2 and X3 do. */
 static bool numbers_columns(const Sample *sample, size_t row) {
-    size_t numbered = 0, fields = EH_MIN(sample->rows[row].used, COMPARED_FIELDS);
+    size_t numbered = 0;
+    size_t fields = EH_MIN(sample->rows[row].used, COMPARED_FIELDS);
     for (size_t field = 0; field < fields; field++) {
         const char *name = eh_sample_cell(sample, row, field);
         size_t number = strtoul(name + strcspn(name, "0123456789"), NULL, 10);
@@ -188,30 +223,41 @@ static bool has_names_below(const Sample *sample, size_t header) {
  * data, only one with all of them will do. Returns how many it has. */
 static size_t find_header(Sample *sample, const Interner *sought) {
     SampleRow typical = typical_row(sample);
-    size_t best = 0, first_solid = sample->row_count;
+    size_t most_points = POINTS_PER_NAME * (size_t)sought->count + MOST_FULLNESS_POINTS;
+    size_t best = 0;
+    size_t first_solid = sample->row_count;
     bool past_data = false;
-    for (size_t r = 0; r < sample->row_count && best < 4 * (size_t)sought->count + 2; r++) {
+
+    for (size_t r = 0; r < sample->row_count && best < most_points; r++) {
         const SampleRow *row = &sample->rows[r];
-        bool solid = 2 * row->filled > typical.filled && row->fields >= typical.filled;
-        bool full = solid && row->filled + !rough_cell(sample, r, 0).size >= typical.filled;
-        size_t found = count_sought(sample, r, sought), rank = 4 * found + solid + full;
+        bool has_blank_corner = !rough_cell(sample, r, 0).size; /* as above an index column */
+        bool is_solid = 2 * row->filled > typical.filled && row->fields >= typical.filled;
+        bool is_full = is_solid && row->filled + has_blank_corner >= typical.filled;
+        if (is_solid)
+            first_solid = EH_MIN(first_solid, r);
+
+        size_t found = count_sought(sample, r, sought);
         bool has_all = found && found == sought->count;
-        first_solid = solid ? EH_MIN(first_solid, r) : first_solid;
         if (past_data && !has_all)
             continue;
-        bool is_data = (past_data || !has_all) && looks_like_data(sample, r);
-        past_data |= is_data && solid;
-        if (!is_data && rank > best) {
-            best = rank;
+        if ((past_data || !has_all) && looks_like_data(sample, r)) {
+            past_data |= is_solid;
+            continue;
+        }
+
+        size_t points = POINTS_PER_NAME * found + is_solid + is_full;
+        if (points > best) {
+            best = points;
             sample->first_row = r + 1;
         }
     }
+
     sample->has_header = best > 0;
-    size_t most_found = best / 4;
-    if (sample->has_header && !most_found && has_names_below(sample, sample->first_row - 1))
-        sample->first_row++;
+    size_t most_found = best / POINTS_PER_NAME;
     if (!sample->has_header)
         sample->first_row = first_solid < sample->row_count ? first_solid : 0;
+    else if (!most_found && has_names_below(sample, sample->first_row - 1))
+        sample->first_row++;
     return most_found;
 }
 
@@ -239,11 +285,30 @@ static bool has_row_names(const Sample *sample) {
     return fills_last && (width > 1 || eh_matches(rough_cell(sample, 1, 0), "1"));
 }
 
+/* The share of the rows of data that are as wide as the header. */
 static double agreement(const Sample *sample, SampleRow header) {
-    size_t agreeing = 0, rows = sample->row_count - sample->first_row;
+    size_t agreeing = 0;
     for (size_t r = sample->first_row; r < sample->row_count; r++)
         agreeing += sample->rows[r].fields >= header.used && sample->rows[r].used <= header.fields;
+
+    size_t rows = sample->row_count - sample->first_row;
     return rows ? (double)agreeing / (double)rows : 1;
+}
+
+/* With the columns named by an option, only lines of one cell at the top are not data. */
+static void skip_titles(Sample *sample, size_t width) {
+    for (; sample->first_row < sample->row_count; sample->first_row++) {
+        const SampleRow *row = &sample->rows[sample->first_row];
+        if (row->used != 1 || row->fields >= width)
+            return;
+    }
+}
+
+/* One column fits any file, and spaces turn up in any text, so both are weak evidence. */
+static double weight_of_evidence(Dialect dialect, SampleRow header) {
+    if (header.used < 2)
+        return 0.5;
+    return dialect.delimiter == ' ' ? 0.6 : 1;
 }
 
 Sample eh_csv_sample(Arena *arena, const Dataset *dataset, Dialect dialect, Span text, size_t from,
@@ -252,30 +317,30 @@ Sample eh_csv_sample(Arena *arena, const Dataset *dataset, Dialect dialect, Span
     read_rows(&sample, text, from);
     if (!sample.row_count)
         return sample;
+
     size_t found = 0;
     SampleRow header = {.fields = width, .used = width};
     if (width) {
-        for (const SampleRow *row = sample.rows; sample.first_row < sample.row_count && width > 1 &&
-                                                 row->used == 1 && row->fields < width;
-             row++)
-            sample.first_row++;
+        skip_titles(&sample, width);
     } else if (has_row_names(&sample)) {
-        sample.has_row_names = sample.has_header = true;
+        sample.has_row_names = true;
+        sample.has_header = true;
         sample.first_row = 1;
         found = count_sought(&sample, 0, sought);
-        header.fields = header.used = sample.rows[1].fields;
+        header = (SampleRow){.fields = sample.rows[1].fields, .used = sample.rows[1].fields};
     } else {
         found = find_header(&sample, sought);
-        header = sample.rows[sample.first_row - sample.has_header];
+        header = sample.rows[eh_sample_top_row(&sample)];
     }
-    double fit = agreement(&sample, header);
-    if (width && sample.first_row == sample.row_count)
-        fit = 0;
-    /* One column fits any file, and spaces turn up in any text, so both are weak evidence. */
-    double weight = header.used < 2 ? 0.5 : dialect.delimiter == ' ' ? 0.6 : 1;
+
+    bool has_only_titles = width && sample.first_row == sample.row_count;
+    double fit = has_only_titles ? 0 : agreement(&sample, header);
+    double weight = weight_of_evidence(dialect, header);
     /* Decimal commas line up as well as separators do, but leave the header to be skipped. */
-    double skipped = (double)(sample.first_row - sample.has_header);
+    double skipped = (double)eh_sample_top_row(&sample);
     sample.score = 2 * (double)found + weight * (0.1 + 0.9 * fit - 0.1 * skipped / (skipped + 1));
-    sample.is_certain = (width || (found && found == sought->count)) && fit == 1 && weight == 1;
+
+    bool has_names = width || (found && found == sought->count);
+    sample.is_certain = has_names && fit == 1 && weight == 1;
     return sample;
 }
