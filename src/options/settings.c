@@ -1,7 +1,6 @@
 #include "options/options.h"
 
 #include "base/choices.h"
-#include "render/format.h"
 
 static OptionForm form_of(const Option *option) {
     switch (option->kind) {
@@ -130,9 +129,6 @@ Settings *eh_settings(Arena *arena, const eh_options *options, eh_job job) {
         apply_option(arena, settings, eh_option(i), options->entries[i], job);
 
     settings->reading.machine = describe_machine(arena, settings, options);
-    if (settings->format == CLARIFY_JSON && settings->study.label &&
-        settings->study.positives.count && !settings->study.collapse_label)
-        eh_settings_add(arena, settings, "collapse-label", "true");
     if (!settings->clarify)
         eh_settings_check(settings);
     return settings;
