@@ -1,4 +1,4 @@
-foreach(name scanner audit settings rebalance rewrite)
+foreach(name scanner audit settings report rebalance rewrite)
   add_executable(fuzz_${name} ${name}.c)
   target_include_directories(fuzz_${name} PRIVATE ${PROJECT_SOURCE_DIR}/src)
   target_link_libraries(fuzz_${name} PRIVATE evenhand_static -fsanitize=fuzzer)

@@ -175,7 +175,8 @@ EH_API void eh_buffer_free(eh_buffer *buffer);
 EH_API eh_status eh_list_folder(const char *folder, eh_buffer *paths, eh_error *error);
 
 /* Fills `text` with the report, or on failure leaves it empty. Fails with EH_ERROR_USAGE if the
- * format is unknown, or is not one that this report has. */
+ * format is unknown, or is not one that this report has, and with EH_ERROR_INPUT if a loaded
+ * report lacks a fact that one of its sentences needs. */
 EH_API eh_status eh_report_render(const eh_report *report, eh_style style, eh_buffer *text,
                                   eh_error *error);
 
@@ -259,7 +260,8 @@ EH_API bool eh_next_finding(const eh_report *report, const eh_finding_info *pare
                             eh_finding_info *finding);
 
 /* Fills `text` with one sentence: what a finding of this report says, and what to do next. Of the
- * style, only `keywords` counts. Fails only if memory runs out, and leaves `text` empty. */
+ * style, only `keywords` counts. Fails if memory runs out, or if a loaded report lacks a fact that
+ * the sentence needs, and then leaves `text` empty. */
 EH_API eh_status eh_finding_render(const eh_report *report, const eh_finding_info *finding,
                                    eh_style style, eh_buffer *text, eh_error *error);
 
