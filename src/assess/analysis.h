@@ -2,17 +2,13 @@
 #pragma once
 
 #include "assess/assessment.h"
-#include "study/population.h"
 
 typedef struct Analysis {
     Arena *arena;
     Audit *audit;
     Assessment *assessment;
     const Cube *cube;
-    const Population *population;
-    /* After the cube's cells come empty ones, for groups that are declared or expected. */
-    size_t cell_count;
-    double *expected;                    /* per such cell */
+    size_t cell_count;                   /* with the empty ones */
     Ranking by_column[EH_MOST_FACETS];   /* of all the cells */
     uint32_t determines[EH_MOST_FACETS]; /* per column, a bit for each that depends on it */
     bool *is_unknown[EH_MOST_FACETS];    /* per column, per category */

@@ -7,9 +7,9 @@ enum { MOST_LISTED_COLUMNS = 3, PARALLEL_WORK = 4000 };
 static unsigned needs_met(const Cube *cube) {
     const StudyOptions *options = cube->design->options;
     const Variable *label = eh_variable_of(cube, LABEL);
+    bool has_model = eh_has_role(cube->design, PREDICTION);
     bool has_classes = label && !options->regression;
-    bool has_positive =
-        options->positives.count || options->label_cut || (options->prediction && !options->label);
+    bool has_positive = options->positives.count || options->label_cut || (has_model && !label);
 
     unsigned has = 0;
     if (has_classes)
@@ -18,7 +18,7 @@ static unsigned needs_met(const Cube *cube) {
         has |= NEEDS_POSITIVE;
     if (has_classes && cube->design->shares_classes && (label->count > 2 || !has_positive))
         has |= NEEDS_MANY_CLASSES;
-    if (options->prediction)
+    if (has_model)
         has |= NEEDS_PREDICTION;
     if (options->strata.count)
         has |= NEEDS_STRATA;
@@ -52,7 +52,7 @@ static void account_for_rows(Arena *arena, Audit *audit, const Cube *cube) {
             (MissingSpelling){.column = cells->column, .text = cells->text, .rows = cells->rows});
     }
 
-    for (size_t d = 0; d < design->categorical_count; d++) {
+    for (size_t d = 0; d < design->axis_count; d++) {
         const Variable *variable = cube->variables[d];
         bool is_shared = variable->dimension != &design->dimensions[d];
         for (size_t i = 0; !is_shared && i < variable->merge_count; i++)
@@ -89,39 +89,6 @@ static Audit *new_audit(Arena *arena, const Cube *cube, const Dataset *dataset) 
     return audit;
 }
 
-/* An empty cell with no value in any dimension. */
-static size_t add_empty_cell(Analysis *analysis, Cells *cells, double expected) {
-    size_t cell = analysis->cell_count++;
-    eh_cells_reserve(cells, analysis->cell_count);
-    for (size_t d = 0; d < cells->width; d++)
-        cells->codes[d][cell] = analysis->cube->variables[d]->count;
-    EH_RESERVE(analysis->arena, analysis->expected, cell - cells->count + 1)
-    [cell - cells->count] = expected;
-    return cell;
-}
-
-static void add_empty_cells(Analysis *analysis, Cube *cube) {
-    const Population *population = analysis->population;
-    size_t facet_count = cube->design->facet_count;
-    for (size_t d = 0; d < facet_count; d++)
-        for (uint32_t id = 0; id < cube->variables[d]->count; id++)
-            if (cube->variables[d]->categories[id].rows <= cube->unweighted[d][id]) {
-                size_t cell = add_empty_cell(analysis, &cube->cells, 0);
-                cube->cells.codes[d][cell] = id;
-            }
-    for (size_t row = 0; population && row < population->count; row++) {
-        size_t cell = add_empty_cell(analysis, &cube->cells, population->shares[row]);
-        for (size_t d = 0; d < facet_count; d++) {
-            if (!population->values[d].count)
-                continue;
-            const char *value = population->values[d].items[row];
-            cube->cells.codes[d][cell] = eh_variable_find(cube->variables[d], value);
-            if (cube->cells.codes[d][cell] == EH_NONE)
-                eh_variable_require(cube->variables[d], "population", value);
-        }
-    }
-}
-
 static MeasureSet select_measures(Arena *arena, Scope scope, unsigned has) {
     MeasureSet set = {EH_NEW(arena, const Measure *, eh_measure_count()), 0};
     for (size_t i = 0; i < eh_measure_count(); i++)
@@ -151,7 +118,8 @@ static void choose_measures(const Analysis *analysis, const FacetSums *sums) {
     Facet *facet = sums->facet;
     unsigned has = analysis->audit->has;
     for (size_t i = 0; i < facet->columns.count; i++)
-        if (analysis->population && !analysis->population->values[sums->dimensions[i]].count)
+        if (analysis->cube->population &&
+            !analysis->cube->population->values[sums->dimensions[i]].count)
             has &= ~(unsigned)NEEDS_POPULATION;
     if (facet->columns.count > 1)
         has &= ~(unsigned)(NEEDS_FLIP_TEST | NEEDS_CLARIFY_FLIP_TEST);
@@ -232,8 +200,7 @@ static void index_columns(Analysis *analysis, Arena *scratch) {
     }
 }
 
-Assessment *eh_assess(Arena *arena, Cube *cube, const Population *population, Dataset *dataset,
-                      GivenOptions options) {
+Assessment *eh_assess(Arena *arena, const Cube *cube, Dataset *dataset, GivenOptions options) {
     Audit *audit = new_audit(arena, cube, dataset);
     audit->options = options;
     Assessment *assessment = EH_NEW(arena, Assessment, 1);
@@ -247,9 +214,7 @@ Assessment *eh_assess(Arena *arena, Cube *cube, const Population *population, Da
                          .audit = audit,
                          .assessment = assessment,
                          .cube = cube,
-                         .population = population,
-                         .cell_count = cube->cells.count};
-    add_empty_cells(&analysis, cube);
+                         .cell_count = cube->cells.count + cube->empty_count};
 
     Arena *scratch = eh_arena(arena);
     index_columns(&analysis, scratch);

@@ -4,7 +4,6 @@
 
 #include "cube/cube.h"
 #include "report/audit.h"
-#include "study/population.h"
 
 typedef struct GroupSums {
     Group *group;
@@ -41,8 +40,7 @@ typedef struct Assessment {
 /* Takes every measure of the cube. `options` are recorded in the audit, which the arena owns.
  * `dataset` gives its inputs and notes, and is read again for a flip test. Free the result's
  * `scratch` once the audit is judged. */
-Assessment *eh_assess(Arena *arena, Cube *cube, const Population *population, Dataset *dataset,
-                      GivenOptions options);
+Assessment *eh_assess(Arena *arena, const Cube *cube, Dataset *dataset, GivenOptions options);
 
 /* The sums of all rows. */
 static inline const Counts *eh_dataset_counts(const Assessment *assessment) {

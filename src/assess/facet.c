@@ -86,11 +86,13 @@ static void add_cell(const Analysis *analysis, GroupSums *sums, size_t cell) {
     const Cube *cube = analysis->cube;
     Group *group = sums->group;
     if (cell >= cube->cells.count) {
-        group->expected_share += analysis->expected[cell - cube->cells.count];
+        group->expected_share += cube->expected_shares[cell - cube->cells.count];
         return;
     }
 
     Frequency frequency = eh_cell_frequency(&cube->cells, cell);
+    if (cube->exclusions[cell] == NO_WEIGHT)
+        group->dropped.weight += frequency.rows;
     if (cube->exclusions[cell] == NO_LABEL)
         group->dropped.label += frequency.rows;
     if (cube->exclusions[cell] == NO_PREDICTION)
@@ -107,13 +109,14 @@ static void add_cell(const Analysis *analysis, GroupSums *sums, size_t cell) {
     if (sums->own.classes)
         add_to_classes(analysis, sums, cell, frequency);
     if (sums->own.labelled)
-        eh_moments_add(sums->own.labelled, &cube->cells.moments[cell]);
+        eh_moments_add(sums->own.labelled, eh_cell_sums(&cube->cells, &EH_MOMENTS, cell));
     if (sums->own.paired && prediction != UNRECORDED)
-        eh_moments_add(sums->own.paired, &cube->cells.moments[cell]);
+        eh_moments_add(sums->own.paired, eh_cell_sums(&cube->cells, &EH_MOMENTS, cell));
 }
 
 static Counts new_counts(const Analysis *analysis, Arena *arena) {
-    return eh_counts_new(arena, analysis->audit->classes.count, analysis->cube->cells.has_moments);
+    return eh_counts_new(arena, analysis->audit->classes.count,
+                         eh_audit_has(analysis->audit, NEEDS_REGRESSION));
 }
 
 /* Lists the group that a cell belongs to. */
@@ -128,8 +131,6 @@ static GroupSums *new_group(const Analysis *analysis, FacetSums *sums, size_t ce
         size_t d = sums->dimensions[i];
         uint32_t category = cube->cells.codes[d][cell];
         group->names[i] = cube->variables[d]->categories[category].name;
-        if (facet->columns.count == 1)
-            group->dropped.weight = cube->unweighted[d][category];
     }
     group->is_unknown = eh_cell_is_unknown(analysis, sums, cell);
     if (eh_audit_has(analysis->audit, NEEDS_MANY_CLASSES))

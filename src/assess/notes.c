@@ -59,7 +59,7 @@ static void note_uneven_losses(const Notes *notes, const FacetSums *sums) {
 
 static void note_merges(const Notes *notes) {
     const Design *design = notes->cube->design;
-    for (size_t d = 0; d < design->categorical_count; d++) {
+    for (size_t d = 0; d < design->axis_count; d++) {
         const Variable *variable = notes->cube->variables[d];
         if (variable->dimension != &design->dimensions[d] || !variable->merge_count)
             continue;

@@ -1,53 +1,52 @@
-/* A table of combinations of codes, each with its sums, and ways to group it. */
+/* A table of cells: combinations of codes, each with the sums of every accumulator. */
 #pragma once
 
+#include "cube/accumulator.h"
+#include "cube/ranking.h"
 #include "stats/sums.h"
-#include "study/design.h"
 
 typedef struct Cells {
-    Arena *arena;
+    Arena *arena; /* their own, inside the one that they were made in */
     size_t width, count;
-    bool has_moments;
-    uint32_t *codes[EH_MOST_DIMENSIONS]; /* per dimension, per cell */
-    size_t frequency_size;               /* EH_PLAIN_FREQUENCY or EH_FULL_FREQUENCY */
-    double *frequencies;                 /* that many per cell */
-    Moments *moments;
+    uint32_t *codes[EH_MOST_DIMENSIONS + 1]; /* per dimension, per cell */
+
+    size_t accumulator_count;
+    const Accumulator *accumulators[EH_MOST_ACCUMULATORS];
+    char *sums[EH_MOST_ACCUMULATORS]; /* per accumulator, per cell */
 } Cells;
 
-/* Where every row is one original row of weight 1, a frequency is its first number five times. */
-enum { EH_PLAIN_FREQUENCY = 1, EH_FULL_FREQUENCY = sizeof(Frequency) / sizeof(double) };
+/* No cells yet, with `width` codes each and the accumulators that the design needs. */
+Cells eh_cells(Arena *arena, const Design *design, size_t width);
 
-static inline Frequency eh_cell_frequency(const Cells *cells, size_t cell) {
-    const double *at = cells->frequencies + cell * cells->frequency_size;
-    return cells->frequency_size == EH_PLAIN_FREQUENCY
-               ? (Frequency){*at, *at, *at, *at, *at}
-               : (Frequency){at[0], at[1], at[2], at[3], at[4]};
-}
+/* No cells yet, of the same shape as these. */
+Cells eh_cells_like(Arena *arena, const Cells *cells);
 
-static inline void eh_set_cell_frequency(Cells *cells, size_t cell, Frequency frequency) {
-    if (cells->frequency_size == EH_PLAIN_FREQUENCY)
-        cells->frequencies[cell] = frequency.rows;
-    else
-        memcpy(cells->frequencies + cell * EH_FULL_FREQUENCY, &frequency, sizeof frequency);
-}
-
-/* Makes room for `count` cells in all. */
+/* Makes room for `count` cells in all. New ones hold anything. */
 void eh_cells_reserve(Cells *cells, size_t count);
-/* Sorts the cells by their codes, each below its radix, and adds up those that are equal. */
-void eh_cells_compact(Cells *cells, const size_t *radixes);
 
-/* Numbers cells 0, 1, 2, ... so that equal ids mean equal codes, and order follows the codes. */
-typedef struct Ranking {
-    uint32_t *ids;
-    size_t cell_count, id_count;
-} Ranking;
+/* Appends a copy of a cell of the same shape. */
+void eh_cells_append(Cells *cells, const Cells *from, size_t cell);
 
-Ranking eh_ranking(Arena *arena, size_t cell_count); /* all the same */
-/* Splits each id by one more column of codes. */
-Ranking eh_refine(Arena *arena, Ranking ranking, const uint32_t *codes, size_t radix);
+/* The cells in order of their codes, each below its radix, with those that are equal added up. */
+Cells eh_cells_compacted(Arena *arena, const Cells *cells, const size_t *radixes);
 
-/* The cells of id i are members[starts[i]] up to members[starts[i + 1]], in their own order. */
-typedef struct Buckets {
-    uint32_t *members, *starts;
-} Buckets;
-Buckets eh_buckets(Arena *arena, Ranking ranking);
+/* A cell's sums under the accumulator at this position. */
+static inline void *eh_sums_at(const Cells *cells, size_t position, size_t cell) {
+    return cells->sums[position] + cell * cells->accumulators[position]->size;
+}
+
+/* A cell's sums under this accumulator, or NULL if the cells lack it. */
+const void *eh_cell_sums(const Cells *cells, const Accumulator *accumulator, size_t cell);
+
+/* How many rows a cell has, and what they weigh. */
+static inline Frequency eh_cell_frequency(const Cells *cells, size_t cell) {
+    if (cells->accumulators[0] == &EH_FREQUENCY)
+        return ((const Frequency *)cells->sums[0])[cell];
+
+    double rows = ((const double *)cells->sums[0])[cell];
+    return (Frequency){.rows = rows,
+                       .originals = rows,
+                       .weight = rows,
+                       .evidence = rows,
+                       .evidence_squares = rows};
+}

@@ -1,104 +1,165 @@
-#include "cube/cube.h"
+#include "cube/building.h"
 
 #include "base/words.h"
 
-static bool is_missing(const Tally *tally, size_t d, uint32_t code) {
-    return *eh_interned(&tally->spellings[d], code).data == EH_MISSING_KEY;
+bool eh_spells_missing(const Layer *layer, size_t d, uint32_t code) {
+    return *eh_interned(&layer->spellings[d], code).data == EH_MISSING_KEY;
 }
 
-/* USED here only means that the row is not dropped before folding. */
-static Exclusion early_exclusion(const Tally *tally, const uint32_t *spellings) {
-    const Design *design = tally->design;
-    uint32_t complete = design->at[COMPLETENESS], weight = design->at[WEIGHT];
-    if (complete != EH_NONE && is_missing(tally, complete, spellings[complete]))
+static const char *text_of(const Layer *layer, size_t d, uint32_t code) {
+    return eh_interned(&layer->spellings[d], code).data + 1;
+}
+
+Exclusion eh_early_exclusion(const Layer *layer, const uint32_t *codes) {
+    uint32_t complete = layer->design->at[COMPLETENESS];
+    uint32_t weight = layer->design->at[WEIGHT];
+    if (complete != EH_NONE && eh_spells_missing(layer, complete, codes[complete]))
         return INCOMPLETE;
-    return weight != EH_NONE && is_missing(tally, weight, spellings[weight]) ? NO_WEIGHT : USED;
+    if (weight != EH_NONE && eh_spells_missing(layer, weight, codes[weight]))
+        return NO_WEIGHT;
+    return USED;
 }
 
-/* Drops the cells of incomplete and weightless rows, and counts the rows of each spelling. */
-static void sift_cells(Cube *cube, Tally *tally, double **rows, double **unweighted) {
-    Cells *cells = &tally->cells;
-    size_t kept = 0;
+/* ---- Spellings ---- */
+
+/* What the layer's cells hold, before they are folded. */
+typedef struct Survey {
+    uint32_t *exclusions;             /* per cell: the early one */
+    double *rows[EH_MOST_DIMENSIONS]; /* per spelling */
+    double rows_read;
+    bool has_incomplete, has_weightless, has_others;
+} Survey;
+
+/* Whether a row that is left out early still shows its value in a dimension. One without a weight
+ * does in the facets, so that a group's losses can be counted. */
+static bool shows_value(Exclusion exclusion, Role role) {
+    if (exclusion == INCOMPLETE)
+        return role == COMPLETENESS || role == SEGMENT;
+    if (exclusion == NO_WEIGHT)
+        return role == WEIGHT || role == SEGMENT || role == FACET;
+    return true;
+}
+
+static Survey survey_layer(Arena *arena, const Layer *layer) {
+    const Cells *cells = &layer->cells;
+    Survey survey = {.exclusions = EH_NEW(arena, uint32_t, cells->count)};
+    for (size_t d = 0; d < cells->width; d++)
+        survey.rows[d] = EH_NEW(arena, double, layer->spellings[d].count);
+
     for (size_t cell = 0; cell < cells->count; cell++) {
-        uint32_t spellings[EH_MOST_DIMENSIONS];
+        uint32_t codes[EH_MOST_DIMENSIONS];
         for (size_t d = 0; d < cells->width; d++)
-            spellings[d] = cells->codes[d][kept] = cells->codes[d][cell];
-        Frequency frequency = eh_cell_frequency(cells, cell);
-        eh_set_cell_frequency(cells, kept, frequency);
-        if (cells->has_moments)
-            cells->moments[kept] = cells->moments[cell];
-        Exclusion exclusion = early_exclusion(tally, spellings);
-        Role cause = exclusion == INCOMPLETE ? COMPLETENESS : WEIGHT;
-        cube->rows_read += frequency.rows;
-        if (exclusion != USED) {
-            cube->rows_by_exclusion[exclusion] += frequency.rows;
-            rows[tally->design->at[cause]][spellings[tally->design->at[cause]]] += frequency.rows;
-        }
-        for (size_t d = 0; exclusion == USED && d < cells->width; d++)
-            rows[d][spellings[d]] += frequency.rows;
-        for (size_t d = 0; exclusion == NO_WEIGHT && d < tally->design->facet_count; d++) {
-            rows[d][spellings[d]] += frequency.rows;
-            unweighted[d][spellings[d]] += frequency.rows;
-        }
-        kept += exclusion == USED && frequency.rows > 0;
+            codes[d] = cells->codes[d][cell];
+
+        /* A cell whose count is 0 is set aside like an incomplete one, and adds nothing there. */
+        double rows = eh_cell_frequency(cells, cell).rows;
+        Exclusion exclusion = rows > 0 ? eh_early_exclusion(layer, codes) : INCOMPLETE;
+        survey.exclusions[cell] = exclusion;
+        survey.rows_read += rows;
+        survey.has_incomplete |= exclusion == INCOMPLETE;
+        survey.has_weightless |= exclusion == NO_WEIGHT;
+        survey.has_others |= exclusion == USED;
+
+        for (size_t d = 0; d < cells->width; d++)
+            if (shows_value(exclusion, layer->design->dimensions[d].role))
+                survey.rows[d][codes[d]] += rows;
     }
-    cells->count = kept;
+    return survey;
 }
 
 static int order_missing(const void *left, const void *right) {
-    const MissingCells *a = left, *b = right;
-    int order = strcmp(a->column, b->column);
-    return a->rows != b->rows ? EH_ORDER(b->rows, a->rows)
-           : order            ? order
-                              : strcmp(a->text, b->text);
+    const MissingCells *a = left;
+    const MissingCells *b = right;
+    if (a->rows != b->rows)
+        return EH_ORDER(b->rows, a->rows);
+    int by_column = strcmp(a->column, b->column);
+    return by_column ? by_column : strcmp(a->text, b->text);
 }
 
-static void list_missing(Cube *cube, double *const *rows) {
+/* A column may play two parts. */
+static bool repeats_column(const Design *design, size_t d) {
+    for (size_t earlier = 0; earlier < d; earlier++)
+        if (design->dimensions[earlier].column == design->dimensions[d].column)
+            return true;
+    return false;
+}
+
+static void list_missing(Cube *cube, const Survey *survey) {
     const Design *design = cube->design;
     for (size_t d = 0; d < design->count; d++) {
-        const Interner *spellings = &cube->tally->spellings[d];
-        bool listed = false; /* a column may play two parts */
-        for (size_t earlier = 0; earlier < d; earlier++)
-            listed |= design->dimensions[earlier].column == design->dimensions[d].column;
-        for (uint32_t code = 0; code < spellings->count && !listed; code++) {
-            if (!is_missing(cube->tally, d, code) || rows[d][code] <= 0)
+        if (repeats_column(design, d))
+            continue;
+
+        for (uint32_t code = 0; code < cube->layer->spellings[d].count; code++) {
+            if (!eh_spells_missing(cube->layer, d, code) || survey->rows[d][code] <= 0)
                 continue;
-            const char *text = eh_interned(spellings, code).data + 1,
-                       *column = design->dimensions[d].name;
-            if (design->dimensions[d].role == COMPLETENESS) {
-                column = eh_copy_bytes(cube->arena, text, strcspn(text, "\n"));
-                text += strlen(column) + 1;
+            MissingCells cells = {.column = design->dimensions[d].name,
+                                  .text = text_of(cube->layer, d, code),
+                                  .rows = survey->rows[d][code]};
+            if (design->dimensions[d].role == COMPLETENESS) { /* which spells "COLUMN\nCELL" */
+                cells.column = eh_copy_bytes(cube->arena, cells.text, strcspn(cells.text, "\n"));
+                cells.text += strlen(cells.column) + 1;
             }
-            EH_APPEND(cube->arena, cube->missing, cube->missing_count,
-                      (MissingCells){column, text, rows[d][code]});
+            EH_APPEND(cube->arena, cube->missing, cube->missing_count, cells);
         }
     }
     EH_SORT(cube->missing, cube->missing_count, order_missing);
 }
 
-/* Builds the variable for dimensions `first` to `last`. */
-static void fold_spellings(Cube *cube, size_t first, size_t last, double *const *rows) {
+/* Builds the one variable of the axes `first` to `last`. */
+static void fold_spellings(Cube *cube, const Survey *survey, size_t first, size_t last) {
+    const Layer *layer = cube->layer;
     Occurrence *seen = NULL;
     size_t count = 0;
     for (size_t d = first; d <= last; d++) {
-        const Interner *spellings = &cube->tally->spellings[d];
-        cube->of_spelling[d] = EH_NEW(cube->arena, uint32_t, spellings->count);
-        for (uint32_t code = 0; code < spellings->count; code++) {
+        cube->of_spelling[d] = EH_NEW(cube->arena, uint32_t, layer->spellings[d].count);
+        for (uint32_t code = 0; code < layer->spellings[d].count; code++) {
             cube->of_spelling[d][code] = EH_NONE;
-            if (rows[d][code] > 0 && !is_missing(cube->tally, d, code))
+            if (survey->rows[d][code] > 0 && !eh_spells_missing(layer, d, code))
                 EH_APPEND(cube->arena, seen, count,
-                          (Occurrence){eh_interned(spellings, code).data + 1, rows[d][code],
-                                       d > first, &cube->of_spelling[d][code]});
+                          (Occurrence){.text = text_of(layer, d, code),
+                                       .rows = survey->rows[d][code],
+                                       .is_prediction = d > first,
+                                       .category = &cube->of_spelling[d][code]});
         }
     }
-    Variable *variable =
-        eh_variable(cube->arena, cube->design, &cube->design->dimensions[first], seen, count);
+
+    Strings expected = {0};
+    if (cube->population && first < cube->design->facet_count)
+        expected = cube->population->values[first];
+    Variable *variable = eh_variable(cube->arena, cube->design, first, seen, count, expected);
+    eh_free(seen);
+
     for (size_t d = first; d <= last; d++) {
         cube->variables[d] = variable;
-        for (uint32_t code = 0; code < cube->tally->spellings[d].count; code++)
+        for (uint32_t code = 0; code < layer->spellings[d].count; code++)
             cube->of_spelling[d][code] = EH_MIN(cube->of_spelling[d][code], variable->count);
     }
-    eh_free(seen);
+}
+
+/* ---- Cells ---- */
+
+static Cells fold_cells(const Cube *cube, Arena *scratch, const Survey *survey) {
+    const Cells *raw = &cube->layer->cells;
+    size_t axes = cube->design->axis_count;
+    Cells folded = *raw; /* a view with the same sums, and other codes */
+    folded.width = axes + 1;
+
+    size_t radixes[EH_MOST_DIMENSIONS + 1];
+    for (size_t d = 0; d < axes; d++) {
+        Role role = cube->design->dimensions[d].role;
+        uint32_t missing = cube->variables[d]->count;
+        radixes[d] = (size_t)missing + 1;
+        folded.codes[d] = eh_reserve(scratch, NULL, raw->count, sizeof(uint32_t));
+        for (size_t cell = 0; cell < raw->count; cell++) {
+            bool is_shown = shows_value((Exclusion)survey->exclusions[cell], role);
+            folded.codes[d][cell] = is_shown ? cube->of_spelling[d][raw->codes[d][cell]] : missing;
+        }
+    }
+
+    folded.codes[axes] = survey->exclusions;
+    radixes[axes] = survey->has_incomplete || survey->has_weightless ? EXCLUSION_COUNT : 1;
+    return eh_cells_compacted(cube->arena, &folded, radixes);
 }
 
 static bool lacks(const Cube *cube, Role role, size_t cell) {
@@ -109,11 +170,14 @@ static bool lacks(const Cube *cube, Role role, size_t cell) {
 /* A row counts if any measure can use it. Clarify uses only those that have both outcomes. */
 static Exclusion exclusion_of(const Cube *cube, size_t cell) {
     const Design *design = cube->design;
+    Exclusion early = (Exclusion)cube->cells.codes[design->axis_count][cell];
+    if (early != USED)
+        return early;
+
     bool has_label = eh_has_role(design, LABEL) && !lacks(cube, LABEL, cell);
     bool has_prediction = eh_has_role(design, PREDICTION) && !lacks(cube, PREDICTION, cell);
-    bool prediction_suffices = !design->options->needs_both && !design->options->regression;
     bool label_suffices = !design->options->needs_both;
-
+    bool prediction_suffices = label_suffices && !design->options->regression;
     if (lacks(cube, LABEL, cell) && !(has_prediction && prediction_suffices))
         return NO_LABEL;
     if (lacks(cube, PREDICTION, cell) && !(has_label && label_suffices))
@@ -121,126 +185,124 @@ static Exclusion exclusion_of(const Cube *cube, size_t cell) {
     return USED;
 }
 
-/* Takes the rows without a weight from each facet's spellings to its categories. */
-static void fold_unweighted(Cube *cube, double *const *unweighted) {
-    for (size_t d = 0; d < cube->design->facet_count; d++) {
-        cube->unweighted[d] = EH_NEW(cube->arena, double, cube->variables[d]->count + 1U);
-        for (uint32_t code = 0; code < cube->tally->spellings[d].count; code++)
-            cube->unweighted[d][cube->of_spelling[d][code]] += unweighted[d][code];
-    }
-}
-
-static void fold_cells(Cube *cube, Tally *tally) {
-    Cells *cells = &cube->cells;
-    *cells = tally->cells;
-    tally->cells.count = 0;
-    cells->width = cube->design->categorical_count;
-    size_t radixes[EH_MOST_DIMENSIONS];
-    for (size_t d = 0; d < cells->width; d++) {
-        assert(cube->variables[d]);
-        radixes[d] = (size_t)cube->variables[d]->count + 1;
-        for (size_t cell = 0; cell < cells->count; cell++)
-            cells->codes[d][cell] = cube->of_spelling[d][cells->codes[d][cell]];
-    }
-    eh_cells_compact(cells, radixes);
-    cube->exclusions = EH_NEW(cube->arena, uint8_t, cells->count);
-    for (size_t cell = 0; cell < cells->count; cell++) {
+static void account_for_rows(Cube *cube) {
+    cube->exclusions = EH_NEW(cube->arena, uint8_t, cube->cells.count);
+    for (size_t cell = 0; cell < cube->cells.count; cell++) {
         Exclusion exclusion = exclusion_of(cube, cell);
+        Frequency frequency = eh_cell_frequency(&cube->cells, cell);
         cube->exclusions[cell] = (uint8_t)exclusion;
-        Frequency frequency = eh_cell_frequency(cells, cell);
+        cube->rows_read += frequency.rows;
         cube->rows_by_exclusion[exclusion] += frequency.rows;
-        cube->rows_added += frequency.rows - frequency.originals;
+        if (exclusion != INCOMPLETE && exclusion != NO_WEIGHT)
+            cube->rows_added += frequency.rows - frequency.originals;
     }
 }
 
-_Noreturn static void fail_no_rows(const Cube *cube, const char *name) {
-    if (cube->rows_read <= 0 || !cube->missing_count)
+/* Adds a cell without rows or values, and returns its position among all cells. */
+static size_t add_empty_cell(Cube *cube, double expected_share) {
+    size_t cell = cube->cells.count + cube->empty_count;
+    eh_cells_reserve(&cube->cells, cell + 1);
+    for (size_t d = 0; d < cube->design->axis_count; d++)
+        cube->cells.codes[d][cell] = cube->variables[d]->count;
+    EH_APPEND(cube->arena, cube->expected_shares, cube->empty_count, expected_share);
+    return cell;
+}
+
+/* Every category of a facet then has a cell, and so is a group. */
+static void add_absent_categories(Cube *cube, size_t d) {
+    uint32_t count = cube->variables[d]->count;
+    bool *is_present = EH_NEW(cube->arena, bool, count + 1U);
+    for (size_t cell = 0; cell < cube->cells.count; cell++)
+        is_present[cube->cells.codes[d][cell]] = true;
+
+    for (uint32_t id = 0; id < count; id++) {
+        if (is_present[id])
+            continue;
+        size_t cell = add_empty_cell(cube, 0);
+        cube->cells.codes[d][cell] = id;
+    }
+    eh_free(is_present);
+}
+
+static void add_expected_group(Cube *cube, size_t row) {
+    const Population *population = cube->population;
+    size_t cell = add_empty_cell(cube, population->shares[row]);
+    for (size_t d = 0; d < cube->design->facet_count; d++) {
+        if (!population->values[d].count)
+            continue;
+        const char *value = population->values[d].items[row];
+        uint32_t id = eh_variable_find(cube->variables[d], value);
+        if (id == EH_NONE)
+            id = eh_variable_require(cube->variables[d], "population", value);
+        cube->cells.codes[d][cell] = id;
+    }
+}
+
+static void add_empty_cells(Cube *cube) {
+    for (size_t d = 0; d < cube->design->facet_count; d++)
+        add_absent_categories(cube, d);
+    for (size_t row = 0; cube->population && row < cube->population->count; row++)
+        add_expected_group(cube, row);
+}
+
+_Noreturn static void fail_no_rows(const Cube *cube, const Survey *survey, const char *name) {
+    if (survey->rows_read <= 0 || !cube->missing_count)
         eh_fail(EH_ERROR_INPUT, "%s has no rows%s", name,
                 eh_has_role(cube->design, COUNT) ? " with a count above 0" : ", only a header");
+
     const MissingCells *worst = cube->missing;
+    const char *advice = "check the column, or see --missing";
+    if (survey->has_incomplete && cube->design->options->drop_incomplete)
+        advice = "leave out --drop-incomplete, or see --missing";
     eh_fail(EH_ERROR_INPUT, "%s has no row that can be used: column %s is missing (%s) in %s; %s",
             name, eh_say_value(cube->arena, worst->column), eh_say_value(cube->arena, worst->text),
-            eh_say_amount(cube->arena, worst->rows, "row"),
-            cube->rows_by_exclusion[INCOMPLETE] > 0
-                ? "leave out --drop-incomplete, or see --missing"
-                : "check the column, or see --missing");
+            eh_say_amount(cube->arena, worst->rows, "row"), advice);
 }
 
-Cube *eh_cube(Arena *arena, Tally *tally, const char *name) {
-    const Design *design = tally->design;
+const Cube *eh_cube(Arena *arena, const Layer *layer, const Population *population,
+                    const char *name) {
+    const Design *design = layer->design;
     Cube *cube = EH_NEW(arena, Cube, 1);
-    *cube = (Cube){.arena = arena, .design = design, .tally = tally};
-    double **rows = EH_NEW(arena, double *, design->count);
-    double **unweighted = EH_NEW(arena, double *, design->count);
-    for (size_t d = 0; d < design->count; d++) {
-        rows[d] = EH_NEW(arena, double, tally->spellings[d].count);
-        unweighted[d] = EH_NEW(arena, double, tally->spellings[d].count);
+    *cube = (Cube){.arena = arena, .design = design, .layer = layer, .population = population};
+
+    Arena *scratch = eh_arena(arena);
+    Survey survey = survey_layer(scratch, layer);
+    list_missing(cube, &survey);
+    if (!survey.has_others)
+        fail_no_rows(cube, &survey, name);
+
+    for (size_t d = 0; d < design->axis_count; d++) {
+        Role role = design->dimensions[d].role;
+        if (role == LABEL && design->shares_classes)
+            fold_spellings(cube, &survey, d, design->at[PREDICTION]);
+        else if (role != PREDICTION || !design->shares_classes)
+            fold_spellings(cube, &survey, d, d);
     }
-    sift_cells(cube, tally, rows, unweighted);
-    list_missing(cube, rows);
-    if (!tally->cells.count)
-        fail_no_rows(cube, name);
-    for (size_t d = 0, last; d < design->categorical_count; d = last + 1) {
-        last = d + (design->dimensions[d].role == LABEL && design->shares_classes);
-        fold_spellings(cube, d, last, rows);
-    }
-    fold_cells(cube, tally);
-    fold_unweighted(cube, unweighted);
+    cube->cells = fold_cells(cube, scratch, &survey);
+    account_for_rows(cube);
     if (cube->rows_by_exclusion[USED] <= 0)
-        fail_no_rows(cube, name);
+        fail_no_rows(cube, &survey, name);
+    eh_free(scratch);
+
     eh_cube_review(cube);
+    add_empty_cells(cube);
     return cube;
 }
 
-void eh_fail_changed(void) {
-    eh_fail(EH_ERROR_INPUT,
-            "the data changed while it was being read; try again once it is complete");
-}
+const Cube *eh_slice(Arena *arena, const Cube *cube, size_t axis, uint32_t category) {
+    Cube *slice = EH_NEW(arena, Cube, 1);
+    *slice = (Cube){.arena = arena,
+                    .design = cube->design,
+                    .layer = cube->layer,
+                    .population = cube->population,
+                    .cells = eh_cells_like(arena, &cube->cells)};
+    memcpy(slice->variables, cube->variables, sizeof slice->variables);
+    memcpy(slice->of_spelling, cube->of_spelling, sizeof slice->of_spelling);
 
-Sorter eh_sorter(Arena *arena, const Cube *cube, const Column *columns) {
-    return (Sorter){cube, eh_locator(arena, cube->design, columns), .scratch = {.arena = arena}};
-}
-
-static uint32_t find_cell(const Cells *cells, const uint32_t *categories) {
-    for (size_t low = 0, high = cells->count; low < high;) {
-        size_t middle = (low + high) / 2, d = 0;
-        while (d < cells->width && cells->codes[d][middle] == categories[d])
-            d++;
-        if (d == cells->width)
-            return (uint32_t)middle;
-        if (cells->codes[d][middle] < categories[d])
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return EH_NONE;
-}
-
-static uint32_t classify(Sorter *sorter, size_t local) {
-    const Cube *cube = sorter->cube;
-    size_t width = cube->design->count;
-    uint32_t codes[EH_MOST_DIMENSIONS] = {0};
-    for (size_t d = 0; d < width; d++) {
-        Span key = eh_spelling_key(
-            sorter->locator, d, sorter->locator->cell_codes[local * width + d], &sorter->scratch);
-        if ((codes[d] = eh_interner_find(&cube->tally->spellings[d], key)) == EH_NONE)
-            eh_fail_changed();
-    }
-    if (early_exclusion(cube->tally, codes) != USED)
-        return EH_NONE;
-    for (size_t d = 0; d < cube->cells.width; d++)
-        codes[d] = cube->of_spelling[d][codes[d]];
-    uint32_t cell = find_cell(&cube->cells, codes);
-    return cell != EH_NONE && cube->exclusions[cell] == USED ? cell : EH_NONE;
-}
-
-uint32_t *eh_sort_rows(Sorter *sorter, size_t rows) {
-    Locator *locator = sorter->locator;
-    eh_locate(locator, rows);
-    EH_RESERVE(locator->arena, sorter->of_local, locator->cell_count);
-    for (; sorter->known < locator->cell_count; sorter->known++)
-        sorter->of_local[sorter->known] = classify(sorter, sorter->known);
-    for (size_t row = 0; row < rows; row++)
-        locator->ids[row] = sorter->of_local[locator->ids[row]];
-    return locator->ids;
+    for (size_t cell = 0; cell < cube->cells.count; cell++)
+        if (cube->cells.codes[axis][cell] == category)
+            eh_cells_append(&slice->cells, &cube->cells, cell);
+    account_for_rows(slice);
+    add_empty_cells(slice);
+    return slice;
 }

@@ -5,7 +5,7 @@
 /* Returns whether any row lies on the side that the variable's cut names. */
 static bool mark_side(Variable *variable) {
     const Cut *cut = &variable->dimension->cut;
-    uint32_t id = eh_variable_find(variable, cut->sides.items[cut->favourable]);
+    uint32_t id = eh_variable_find(variable, cut->sides.items[cut->named_side]);
     if (id == EH_NONE)
         return false;
 

@@ -1,36 +1,45 @@
 /* Categories that suggest a mistake in the options or the file. */
-#include "cube/cube.h"
+#include "cube/building.h"
 
 #include "base/unicode.h"
 #include "base/words.h"
 #include "cube/favourable.h"
 
-enum { MANY_VALUES = 200, MANY_NUMBERS = 20, ENOUGH_TO_SPOT_A_STRAY = 8 };
+enum {
+    MANY_VALUES = 200,
+    MANY_FRACTIONS = 5000,
+    MANY_NUMBERS = 20,
+    MOST_SHOWN = 4,
+    ENOUGH_TO_SPOT_A_STRAY = 8
+};
 static const double ID_SHARE = 0.6;
 
 static size_t count_fractions(const Variable *variable, bool only_predicted) {
     size_t fractions = 0;
-    for (const Category *c = variable->categories; c < variable->categories + variable->count;
-         c++) {
-        double number = eh_parse_number(eh_span(c->name), eh_number_style(variable->reading));
-        fractions +=
-            !isnan(number) && number != rint(number) && !(only_predicted && c->label_rows > 0);
+    for (uint32_t id = 0; id < variable->count; id++) {
+        const Category *category = &variable->categories[id];
+        double number =
+            eh_parse_number(eh_span(category->name), eh_number_style(variable->reading));
+        fractions += !isnan(number) && number != rint(number) &&
+                     !(only_predicted && category->label_rows > 0);
     }
     return fractions;
 }
 
 static void refuse_ids(const Cube *cube, size_t d) {
     const Variable *variable = cube->variables[d];
-    double rows = 0, seen = 0;
-    for (const Category *c = variable->categories; c < variable->categories + variable->count;
-         c++) {
-        rows += c->label_rows;
-        seen += c->label_rows > 0;
+    double rows = 0;
+    double seen = 0;
+    for (uint32_t id = 0; id < variable->count; id++) {
+        const Category *category = &variable->categories[id];
+        rows += category->label_rows;
+        seen += category->label_rows > 0;
     }
     /* Some codes have a point (250.01), but a measurement has many more values than that. */
-    if (seen > MANY_VALUES &&
-        (seen > ID_SHARE * rows ||
-         (seen > 25 * MANY_VALUES && 2 * count_fractions(variable, false) > variable->count)))
+    bool is_id = seen > MANY_VALUES && seen > ID_SHARE * rows;
+    bool is_measurement =
+        seen > MANY_FRACTIONS && 2 * count_fractions(variable, false) > variable->count;
+    if (is_id || is_measurement)
         eh_fail(EH_ERROR_USAGE, "column %s has %s distinct values in %s; %s",
                 eh_say_value(cube->arena, variable->dimension->name),
                 eh_say_count(cube->arena, seen), eh_say_amount(cube->arena, rows, "row"),
@@ -67,7 +76,7 @@ static bool lacks_north_america(const Variable *variable) {
 static void refuse_ambiguous_na(const Cube *cube, size_t d) {
     const Variable *variable = cube->variables[d];
     for (int capitals = 0; capitals < 2 && !variable->reading->missing.count; capitals++) {
-        if (eh_interner_find(&cube->tally->spellings[d], eh_span(capitals ? "mNA" : "mna")) ==
+        if (eh_interner_find(&cube->layer->spellings[d], eh_span(capitals ? "mNA" : "mna")) ==
             EH_NONE)
             continue;
 
@@ -89,18 +98,19 @@ static void remark_on_strays(Cube *cube, const Variable *variable) {
     const Dimension *dimension = variable->dimension;
 
     Strings lone = {0};
-    for (const Category *c = variable->categories; c < variable->categories + variable->count;
-         c++) {
-        Span name = eh_span(c->name);
+    for (uint32_t id = 0; id < variable->count; id++) {
+        const Category *category = &variable->categories[id];
+        Span name = eh_span(category->name);
         bool is_total = false;
         for (size_t i = 0; i < EH_LENGTH(TOTALS); i++)
             is_total |= eh_matches(name, TOTALS[i]);
-        if (c->rows > 0 && (is_total || eh_matches(name, dimension->name)))
-            EH_REMARK(arena, &cube->notes, .kind = is_total ? "stray_total" : "stray_header",
-                      .columns = eh_one(&dimension->name),
-                      .facts = {EH_TEXT("value", c->name), EH_NUMBER("rows", c->rows)});
-        else if (c->label_rows == 1 && !dimension->cut.edge_count)
-            eh_strings_add(arena, &lone, c->name);
+        if (category->rows > 0 && (is_total || eh_matches(name, dimension->name)))
+            EH_REMARK(
+                arena, &cube->notes, .kind = is_total ? "stray_total" : "stray_header",
+                .columns = eh_one(&dimension->name),
+                .facts = {EH_TEXT("value", category->name), EH_NUMBER("rows", category->rows)});
+        else if (category->label_rows == 1 && !dimension->cut.edge_count)
+            eh_strings_add(arena, &lone, category->name);
     }
     if (lone.count && lone.count <= 2 && cube->rows_read >= ENOUGH_TO_SPOT_A_STRAY)
         EH_REMARK(arena, &cube->notes, .kind = "lone_values", .columns = eh_one(&dimension->name),
@@ -135,28 +145,35 @@ static void suggest_bands(Cube *cube, const Variable *facet) {
 /* Predictions that are read like the label must be its classes. */
 static void review_shared_classes(Cube *cube, const Variable *label) {
     Arena *arena = cube->arena;
-    const Variable *classes =
-        &(Variable){arena, .options = label->options, .reading = label->reading,
-                    .categories = label->unpooled, .count = label->unpooled_count};
-    Strings foreign = {0}, labels = eh_variable_names(classes);
+    const Variable *classes = &(Variable){.arena = arena,
+                                          .options = label->options,
+                                          .reading = label->reading,
+                                          .categories = label->unpooled,
+                                          .count = label->unpooled_count};
+    Strings foreign = {0};
+    Strings labels = eh_variable_names(classes);
     size_t shared = 0;
-    for (const Category *c = classes->categories; c < classes->categories + classes->count; c++) {
-        if (c->label_rows <= 0)
-            eh_strings_add(arena, &foreign, c->name);
-        shared += c->label_rows > 0 && c->rows > c->label_rows;
+    for (uint32_t id = 0; id < classes->count; id++) {
+        const Category *category = &classes->categories[id];
+        if (category->label_rows <= 0)
+            eh_strings_add(arena, &foreign, category->name);
+        shared += category->label_rows > 0 && category->rows > category->label_rows;
     }
     if (!foreign.count)
         return;
+
     EH_SORT(foreign.items, foreign.count, eh_order_strings);
     EH_SORT(labels.items, labels.count, eh_order_strings);
     const char *column =
         eh_say_value(arena, cube->design->dimensions[cube->design->at[PREDICTION]].name);
-    if (!shared || count_fractions(classes, true) || foreign.count > labels.count ||
-        (labels.count == 2 && shared < 2))
+    bool are_scores = count_fractions(classes, true);
+    bool share_too_few = shared < (labels.count == 2 ? 2 : 1);
+    if (are_scores || share_too_few || foreign.count > labels.count)
         eh_fail(EH_ERROR_USAGE,
                 "the predictions in column %s (%s) are not the label's classes (%s); name the "
                 "favourable one with --prediction-positive, or cut scores with --prediction-cut",
-                column, eh_say_values(arena, foreign, 4), eh_say_values(arena, labels, 4));
+                column, eh_say_values(arena, foreign, MOST_SHOWN),
+                eh_say_values(arena, labels, MOST_SHOWN));
     EH_REMARK(arena, &cube->notes, .kind = "foreign_predictions",
               .columns = eh_one(&cube->design->dimensions[cube->design->at[PREDICTION]].name),
               .facts = {EH_LIST("classes", foreign)});
@@ -164,10 +181,10 @@ static void review_shared_classes(Cube *cube, const Variable *label) {
 
 void eh_cube_review(Cube *cube) {
     const Design *design = cube->design;
-    for (size_t d = 0; d < design->categorical_count; d++) {
+    for (size_t d = 0; d < design->axis_count; d++) {
         Variable *variable = cube->variables[d];
         Role role = design->dimensions[d].role;
-        if (role == FACET || role == STRATUM)
+        if (!eh_is_outcome(role))
             refuse_ambiguous_na(cube, d);
         if (role == FACET || role == LABEL) {
             refuse_ids(cube, d);
@@ -178,9 +195,10 @@ void eh_cube_review(Cube *cube) {
         if (role == LABEL) {
             eh_mark_positive_labels(variable);
             refuse_ticks(cube, variable);
-        } else if (role == PREDICTION && !design->shares_classes)
+        } else if (role == PREDICTION && !design->shares_classes) {
             eh_mark_positive_predictions(variable);
-        else if (role == PREDICTION && !variable->dimension->cut.sides.count)
+        } else if (role == PREDICTION && !variable->dimension->cut.sides.count) {
             review_shared_classes(cube, variable);
+        }
     }
 }

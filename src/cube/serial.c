@@ -3,6 +3,28 @@
 
 static const char FORMAT[] = "evenhand tally " EH_VERSION;
 
+/* Everything that shaped the counting. */
+static Span describe(Arena *arena, const Tally *tally) {
+    Text text = {.arena = arena};
+    for (size_t i = 0; i < tally->layer_count; i++) {
+        const Design *design = tally->layers[i].design;
+        eh_text_format(&text, "\n%zu", tally->layers[i].cells.accumulator_count);
+        for (size_t d = 0; d < design->count; d++) {
+            const Dimension *dimension = &design->dimensions[d];
+            eh_text_format(&text, "\n%d %s %s", (int)dimension->role, dimension->name,
+                           eh_join(arena, dimension->cut.sides, " "));
+        }
+    }
+
+    GivenOptions given = tally->layers->design->reading->given;
+    for (size_t i = 0; i < given.count; i++)
+        eh_text_format(&text, "\n--%s %s", given.items[i].name,
+                       eh_join(arena, given.items[i].values, "\n"));
+    return (Span){.data = text.data, .size = text.size};
+}
+
+/* ---- Writing ---- */
+
 static void put_count(Text *out, uint64_t count) {
     eh_text_bytes(out, &count, sizeof count);
 }
@@ -12,42 +34,40 @@ static void put_block(Text *out, Span block) {
     eh_text_bytes(out, block.data, block.size);
 }
 
-/* Everything that shaped the counting. */
-static Span describe(Arena *arena, const Design *design) {
-    Text text = {.arena = arena};
-    eh_text_format(&text, "%d", design->options->regression);
-    for (const Dimension *d = design->dimensions; d < design->dimensions + design->count; d++)
-        eh_text_format(&text, "\n%d %s %s", (int)d->role, d->name,
-                       eh_join(arena, d->cut.sides, " "));
+static void put_layer(Text *out, const Layer *layer) {
+    const Cells *cells = &layer->cells;
+    put_count(out, cells->count);
+    for (size_t a = 0; a < cells->accumulator_count; a++)
+        put_block(out, (Span){.data = cells->sums[a],
+                              .size = cells->count * cells->accumulators[a]->size});
 
-    GivenOptions given = design->reading->given;
-    for (size_t i = 0; i < given.count; i++)
-        eh_text_format(&text, "\n--%s %s", given.items[i].name,
-                       eh_join(arena, given.items[i].values, "\n"));
-    return (Span){text.data, text.size};
+    for (size_t d = 0; d < cells->width; d++) {
+        put_count(out, layer->spellings[d].count);
+        for (uint32_t code = 0; code < layer->spellings[d].count; code++)
+            put_block(out, eh_interned(&layer->spellings[d], code));
+        put_block(out, (Span){.data = (const char *)cells->codes[d],
+                              .size = cells->count * sizeof(uint32_t)});
+    }
 }
 
 void eh_tally_save(Text *out, const Tally *tally, Strings names) {
-    const Cells *cells = &tally->cells;
-    put_count(out, 0);
+    uint64_t checksum = 0;
+    put_count(out, checksum);
     put_block(out, eh_span(FORMAT));
     put_count(out, names.count);
     for (size_t i = 0; i < names.count; i++)
         put_block(out, eh_span(names.items[i]));
-    put_block(out, describe(cells->arena, tally->design));
-    put_block(out, (Span){(const char *)cells->frequencies,
-                          cells->count * cells->frequency_size * sizeof(double)});
-    if (cells->has_moments)
-        put_block(out, (Span){(const char *)cells->moments, cells->count * sizeof(Moments)});
-    for (size_t d = 0; d < cells->width; d++) {
-        put_count(out, tally->spellings[d].count);
-        for (uint32_t code = 0; code < tally->spellings[d].count; code++)
-            put_block(out, eh_interned(&tally->spellings[d], code));
-        put_block(out, (Span){(const char *)cells->codes[d], cells->count * sizeof(uint32_t)});
-    }
-    uint64_t checksum = eh_stable_hash((Span){out->data + 8, out->size - 8});
+
+    put_block(out, describe(tally->arena, tally));
+    for (size_t i = 0; i < tally->layer_count; i++)
+        put_layer(out, &tally->layers[i]);
+
+    checksum = eh_stable_hash(
+        (Span){.data = out->data + sizeof checksum, .size = out->size - sizeof checksum});
     memcpy(out->data, &checksum, sizeof checksum);
 }
+
+/* ---- Reading ---- */
 
 static void require(bool condition) {
     if (!condition)
@@ -57,8 +77,10 @@ static void require(bool condition) {
 
 static Span take(Span *in, uint64_t size) {
     require(size <= in->size);
-    *in = (Span){in->data + size, in->size - size};
-    return (Span){in->data - size, size};
+    Span taken = {.data = in->data, .size = size};
+    in->data += size;
+    in->size -= size;
+    return taken;
 }
 
 static uint64_t take_count(Span *in) {
@@ -67,6 +89,12 @@ static uint64_t take_count(Span *in) {
 
 static Span take_block(Span *in) {
     return take(in, take_count(in));
+}
+
+static void take_array(Span *in, void *to, size_t size) {
+    Span block = take_block(in);
+    require(block.size == size);
+    memcpy(to, block.data, size);
 }
 
 static void expect(Span *in, Span wanted) {
@@ -78,6 +106,7 @@ static Strings take_names(Arena *arena, Span *in) {
     uint64_t checksum = take_count(in);
     require(checksum == eh_stable_hash(*in));
     expect(in, eh_span(FORMAT));
+
     Strings names = {0};
     for (uint64_t left = take_count(in); left; left--) {
         Span name = take_block(in);
@@ -90,37 +119,40 @@ Strings eh_tally_column_names(Arena *arena, Span saved) {
     return take_names(arena, &saved);
 }
 
-static void take_array(Span *in, void *to, size_t size) {
-    Span block = take_block(in);
-    require(block.size == size);
-    memcpy(to, block.data, size);
+/* Takes one dimension's codes for `count` new cells, and turns them into the layer's own. */
+static void take_codes(Arena *scratch, Span *in, Layer *layer, size_t d, size_t count) {
+    Span *keys = NULL;
+    size_t known = 0;
+    for (uint64_t left = take_count(in); left; left--)
+        EH_APPEND(scratch, keys, known, take_block(in));
+    const uint32_t *merged = eh_layer_codes(scratch, layer, d, keys, known);
+
+    uint32_t *codes = layer->cells.codes[d] + layer->cells.count;
+    take_array(in, codes, count * sizeof *codes);
+    for (size_t cell = 0; cell < count; cell++) {
+        require(codes[cell] < known);
+        codes[cell] = merged[codes[cell]];
+    }
+}
+
+static void take_layer(Arena *scratch, Span *in, Tally *tally, Layer *layer) {
+    Cells *cells = &layer->cells;
+    uint64_t count = take_count(in);
+    require(count <= in->size);
+    eh_layer_make_room(tally, layer, count);
+
+    for (size_t a = 0; a < cells->accumulator_count; a++)
+        take_array(in, eh_sums_at(cells, a, cells->count), count * cells->accumulators[a]->size);
+    for (size_t d = 0; d < cells->width; d++)
+        take_codes(scratch, in, layer, d, count);
+    cells->count += count;
 }
 
 void eh_tally_merge(Tally *tally, Span in) {
-    Cells *cells = &tally->cells;
-    Arena *scratch = eh_arena(cells->arena);
+    Arena *scratch = eh_arena(tally->arena);
     take_names(scratch, &in);
-    expect(&in, describe(scratch, tally->design));
-    size_t frequency_bytes = cells->frequency_size * sizeof(double);
-    size_t count = take_block(&(Span){in.data, in.size}).size / frequency_bytes;
-    eh_tally_make_room(tally, count);
-    take_array(&in, cells->frequencies + cells->count * cells->frequency_size,
-               count * frequency_bytes);
-    if (cells->has_moments)
-        take_array(&in, cells->moments + cells->count, count * sizeof(Moments));
-    for (size_t d = 0; d < cells->width; d++) {
-        Span *keys = NULL;
-        size_t known = 0;
-        for (uint64_t left = take_count(&in); left; left--)
-            EH_APPEND(scratch, keys, known, take_block(&in));
-        uint32_t *merged = eh_tally_codes(scratch, tally, d, keys, known),
-                 *codes = cells->codes[d] + cells->count;
-        take_array(&in, codes, count * sizeof *codes);
-        for (size_t cell = 0; cell < count; cell++) {
-            require(codes[cell] < known);
-            codes[cell] = merged[codes[cell]];
-        }
-    }
-    cells->count += count;
+    expect(&in, describe(scratch, tally));
+    for (size_t i = 0; i < tally->layer_count; i++)
+        take_layer(scratch, &in, tally, &tally->layers[i]);
     eh_free(scratch);
 }

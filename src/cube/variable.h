@@ -14,6 +14,7 @@ typedef struct Category {
     bool is_focus;
 } Category;
 
+/* The categories of one column, or of a label and a prediction that is read like it. */
 typedef struct Variable {
     Arena *arena;
     const Dimension *dimension;
@@ -34,6 +35,7 @@ typedef struct Variable {
     uint32_t *of_key;
 } Variable;
 
+/* One spelling, and how many rows have it. */
 typedef struct Occurrence {
     const char *text;
     double rows;
@@ -41,11 +43,17 @@ typedef struct Occurrence {
     uint32_t *category; /* is set to its category */
 } Occurrence;
 
-Variable *eh_variable(Arena *arena, const Design *design, const Dimension *dimension,
-                      const Occurrence *occurrences, size_t count);
+/* The variable of one of the design's dimensions. Beside the spellings that occur, it gets the
+ * values that are declared or `expected`. Fails if an option names a value that no row has. The
+ * arena owns the result. */
+Variable *eh_variable(Arena *arena, const Design *design, size_t dimension,
+                      const Occurrence *occurrences, size_t count, Strings expected);
 
 /* The category that a user's value names, or EH_NONE. */
 uint32_t eh_variable_find(const Variable *variable, const char *value);
+
 /* The same, but fails with a list of the values present unless some row has it. */
 uint32_t eh_variable_require(const Variable *variable, const char *option, const char *value);
-Strings eh_variable_names(const Variable *variable); /* of the categories that have rows */
+
+/* The names of the categories that have rows. The variable's arena owns the list. */
+Strings eh_variable_names(const Variable *variable);

@@ -42,10 +42,16 @@ static void require_facet(const Settings *settings) {
                 "name a column whose groups to compare with --facet; evenhand scan suggests some");
 }
 
-static Audited conclude(Arena *arena, const Settings *settings, Dataset *dataset, Tally *tally,
-                        const Population *population, Policy policy) {
-    Cube *cube = eh_cube(arena, tally, dataset->inputs[0].name);
-    const Assessment *assessment = eh_assess(arena, cube, population, dataset, settings->of_audit);
+/* An empty tally of the settings' columns. */
+static Tally *new_tally(Arena *arena, const Settings *settings, Dataset *dataset) {
+    const Design *design = eh_design(arena, dataset, &settings->study, settings->study.prediction);
+    return eh_tally_new(arena, &design, 1);
+}
+
+static Audited conclude(Arena *arena, const Settings *settings, Dataset *dataset,
+                        const Tally *tally, const Population *population, Policy policy) {
+    const Cube *cube = eh_cube(arena, tally->layers, population, dataset->inputs[0].name);
+    const Assessment *assessment = eh_assess(arena, cube, dataset, settings->of_audit);
     eh_judge(arena, assessment, policy);
     eh_free(assessment->scratch);
 
@@ -54,9 +60,8 @@ static Audited conclude(Arena *arena, const Settings *settings, Dataset *dataset
 }
 
 Audited eh_audit_dataset(Arena *arena, const Settings *settings, Dataset *dataset, Policy policy) {
-    Design *design = eh_design(arena, dataset, &settings->study);
-    const Population *population = eh_read_population(arena, design);
-    Tally *tally = eh_tally_new(arena, design);
+    Tally *tally = new_tally(arena, settings, dataset);
+    const Population *population = eh_read_population(arena, tally->layers->design);
     eh_tally_count(tally, dataset);
     return conclude(arena, settings, dataset, tally, population, policy);
 }
@@ -94,7 +99,7 @@ void eh_run_tally(Job *job) {
     Settings *settings = tally_settings(job);
     Dataset *dataset = eh_dataset_open(job->arena, &settings->reading, job->inputs, job->count,
                                        eh_sought_names(job->arena, &settings->study), false);
-    Tally *tally = eh_tally_new(job->arena, eh_design(job->arena, dataset, &settings->study));
+    Tally *tally = new_tally(job->arena, settings, dataset);
     eh_tally_count(tally, dataset);
     eh_tally_save(job->bytes, tally, dataset->names);
 }
@@ -107,9 +112,8 @@ void eh_run_tallies(Job *job) {
     Dataset *dataset = eh_dataset_of_names(
         arena, &settings->reading,
         eh_tally_column_names(arena, (Span){job->inputs->bytes, job->inputs->size}));
-    Design *design = eh_design(arena, dataset, &settings->study);
-    const Population *population = eh_read_population(arena, design);
-    Tally *tally = eh_tally_new(arena, design);
+    Tally *tally = new_tally(arena, settings, dataset);
+    const Population *population = eh_read_population(arena, tally->layers->design);
     for (size_t i = 0; i < job->count; i++)
         eh_tally_merge(tally, (Span){job->inputs[i].bytes, job->inputs[i].size});
     job->report = eh_report_of_audit(arena, settings,

@@ -2,44 +2,63 @@
 
 #include "base/words.h"
 
-static const char *const OPTION_OF[] = {"facet",      "strata", "label",
-                                        "prediction", "count",  "weight"};
+/* The option that gives each role. */
+static const char *const OPTION_OF[ROLE_COUNT] = {
+    [FACET] = "facet",           [STRATUM] = "strata", [SEGMENT] = "by",   [LABEL] = "label",
+    [PREDICTION] = "prediction", [COUNT] = "count",    [WEIGHT] = "weight"};
 
 Strings eh_sought_names(Arena *arena, const StudyOptions *options) {
-    const char *single[] = {options->label, options->prediction, options->count, options->weight};
+    const Strings lists[] = {options->facets, options->strata, options->segments};
+    const char *singles[] = {options->label, options->prediction, options->count, options->weight};
+
     Strings names = {0};
-    for (size_t i = 0; i < options->facets.count; i++)
-        eh_strings_add(arena, &names, options->facets.items[i]);
-    for (size_t i = 0; i < options->strata.count; i++)
-        eh_strings_add(arena, &names, options->strata.items[i]);
-    for (size_t i = 0; i < EH_LENGTH(single); i++)
-        if (single[i])
-            eh_strings_add(arena, &names, single[i]);
+    for (size_t i = 0; i < EH_LENGTH(lists); i++)
+        for (size_t j = 0; j < lists[i].count; j++)
+            eh_strings_add(arena, &names, lists[i].items[j]);
+    for (size_t i = 0; i < EH_LENGTH(singles); i++)
+        if (singles[i])
+            eh_strings_add(arena, &names, singles[i]);
     return names;
 }
+
+/* ---- Roles ---- */
 
 static void add_dimension(Design *design, Role role, const char *name, size_t column) {
     design->at[role] = (uint32_t)design->count;
     design->dimensions[design->count++] = (Dimension){.role = role, .name = name, .column = column};
     design->facet_count += role == FACET;
-    design->categorical_count += role <= PREDICTION;
+    design->axis_count += eh_is_axis(role);
+}
+
+static bool may_share_column(Role earlier, Role later) {
+    return later == PREDICTION || (earlier == FACET && later == STRATUM);
 }
 
 static void add_named(Design *design, Dataset *dataset, Role role, const char *name) {
     if (!name)
         return;
+
     uint32_t column = eh_dataset_column(dataset, OPTION_OF[role], name);
-    for (const Dimension *other = design->dimensions; other < design->dimensions + design->count;
-         other++) {
-        bool allowed = (role == STRATUM && other->role == FACET) || role == PREDICTION;
-        if (other->column == column && !allowed)
+    for (size_t d = 0; d < design->count; d++) {
+        const Dimension *other = &design->dimensions[d];
+        if (other->column == column && !may_share_column(other->role, role))
             eh_fail(EH_ERROR_USAGE, "column %s is given to both --%s and --%s; use it once",
                     eh_say_value(dataset->arena, other->name), OPTION_OF[other->role],
                     OPTION_OF[role]);
     }
-    if (eh_is_provenance(dataset, column) && role == WEIGHT)
-        return; /* it is applied anyway, and must not be applied twice */
-    add_dimension(design, role, dataset->names.items[column], column);
+
+    /* The weight that rebalancing added is applied anyway, and must not be applied twice. */
+    if (role != WEIGHT || !eh_is_provenance(dataset, column))
+        add_dimension(design, role, dataset->names.items[column], column);
+}
+
+static void add_all_named(Design *design, Dataset *dataset, Role role, Strings names, size_t most) {
+    if (names.count > most)
+        eh_fail(EH_ERROR_USAGE, "an audit takes at most %zu %s; split it up", most,
+                role == FACET ? "facets"
+                              : eh_format(dataset->arena, "columns of --%s", OPTION_OF[role]));
+    for (size_t i = 0; i < names.count; i++)
+        add_named(design, dataset, role, names.items[i]);
 }
 
 static void add_if_present(Design *design, Dataset *dataset, Role role, const char *name) {
@@ -48,58 +67,76 @@ static void add_if_present(Design *design, Dataset *dataset, Role role, const ch
         add_dimension(design, role, name, column);
 }
 
-/* Splits COL=VALUE at the first = that follows a column's name. */
-static uint32_t split_entry(Dataset *dataset, const char *option, const char *entry,
-                            const char **value) {
+/* ---- Options of the form COL=VALUE ---- */
+
+typedef struct Entry {
+    uint32_t column;
+    const char *value;
+} Entry;
+
+/* Splits the text at the first = that follows a column's name. */
+static Entry read_entry(Dataset *dataset, const char *option, const char *text) {
     Arena *arena = dataset->arena;
-    const char *first = strchr(entry, '=');
+    const char *first = strchr(text, '=');
     if (!first)
         eh_fail(EH_ERROR_USAGE, "--%s takes COLUMN=VALUE, not %s", option,
-                eh_say_value(arena, entry));
+                eh_say_value(arena, text));
+
     for (const char *sign = first; sign; sign = strchr(sign + 1, '=')) {
         uint32_t column =
-            eh_dataset_find(dataset, eh_copy_bytes(arena, entry, (size_t)(sign - entry)));
-        *value = sign + 1;
+            eh_dataset_find(dataset, eh_copy_bytes(arena, text, (size_t)(sign - text)));
         if (column != EH_NONE)
-            return column;
+            return (Entry){.column = column, .value = sign + 1};
     }
-    return eh_dataset_column(dataset, option, eh_copy_bytes(arena, entry, (size_t)(first - entry)));
+
+    const char *name = eh_copy_bytes(arena, text, (size_t)(first - text));
+    return (Entry){.column = eh_dataset_column(dataset, option, name), .value = first + 1};
 }
 
-/* Gives each dimension, up to the `last` role, the values of the entries that name its column. */
+/* For each of the first `count` dimensions, the values of the entries that name its column. */
 static Strings *share_out(const Design *design, Dataset *dataset, const char *option,
-                          Strings entries, Role last) {
-    Strings *values = EH_NEW(dataset->arena, Strings, design->count);
+                          Strings entries, size_t count) {
+    Arena *arena = dataset->arena;
+    Strings *values = EH_NEW(arena, Strings, design->count);
     for (size_t i = 0; i < entries.count; i++) {
-        const char *value;
-        uint32_t column = split_entry(dataset, option, entries.items[i], &value);
-        bool used = false;
-        for (size_t d = 0; d < design->count && design->dimensions[d].role <= last; d++)
-            if (design->dimensions[d].column == column) {
-                eh_strings_add(dataset->arena, &values[d], value);
-                used = true;
-            }
-        if (!used)
+        Entry entry = read_entry(dataset, option, entries.items[i]);
+        bool is_used = false;
+        for (size_t d = 0; d < count; d++) {
+            if (design->dimensions[d].column != entry.column)
+                continue;
+            eh_strings_add(arena, &values[d], entry.value);
+            is_used = true;
+        }
+        if (!is_used)
             eh_fail(EH_ERROR_USAGE,
                     "--%s names column %s, which is not a facet; add it with --facet", option,
-                    eh_say_value(dataset->arena, dataset->names.items[column]));
+                    eh_say_value(arena, dataset->names.items[entry.column]));
     }
     return values;
 }
 
+static void require_once(Arena *arena, const Dimension *dimension, const char *option,
+                         Strings values) {
+    if (values.count > 1)
+        eh_fail(EH_ERROR_USAGE, "--%s is given twice for column %s; give it once", option,
+                eh_say_value(arena, dimension->name));
+}
+
 static void apply_column_options(Arena *arena, Design *design, Dataset *dataset) {
     const StudyOptions *options = design->options;
-    Strings *bands = share_out(design, dataset, "bands", options->bands, LABEL);
-    Strings *pools = share_out(design, dataset, "pool", options->pools, LABEL);
-    Strings *references = share_out(design, dataset, "reference", options->references, FACET);
-    Strings *declared = share_out(design, dataset, "categories", options->categories, FACET);
-    Strings *focus = share_out(design, dataset, "focus", options->focus, FACET);
+    size_t facets = design->facet_count;
+    size_t observed = design->axis_count - eh_has_role(design, PREDICTION);
+    Strings *bands = share_out(design, dataset, "bands", options->bands, observed);
+    Strings *pools = share_out(design, dataset, "pool", options->pools, observed);
+    Strings *references = share_out(design, dataset, "reference", options->references, facets);
+    Strings *declared = share_out(design, dataset, "categories", options->categories, facets);
+    Strings *focus = share_out(design, dataset, "focus", options->focus, facets);
+
     for (size_t d = 0; d < design->count; d++) {
         Dimension *dimension = &design->dimensions[d];
-        if (bands[d].count > 1 || references[d].count > 1)
-            eh_fail(EH_ERROR_USAGE, "--%s is given twice for column %s; give it once",
-                    bands[d].count > 1 ? "bands" : "reference",
-                    eh_say_value(arena, dimension->name));
+        require_once(arena, dimension, "bands", bands[d]);
+        require_once(arena, dimension, "reference", references[d]);
+
         if (bands[d].count)
             dimension->cut = eh_cut_from_bands(arena, bands[d].items[0]);
         dimension->pool = pools[d];
@@ -109,22 +146,27 @@ static void apply_column_options(Arena *arena, Design *design, Dataset *dataset)
     }
 }
 
+/* ---- Numbers ---- */
+
+static Cut label_cut(Arena *arena, const StudyOptions *options, Cut bands) {
+    if (bands.edge_count && (options->label_cut || options->regression))
+        eh_fail(EH_ERROR_USAGE, "--bands on the label cannot go with --label-cut or --regression");
+    if (options->label_cut)
+        return eh_cut_from_rule(arena, "label-cut", options->label_cut);
+    return options->regression ? eh_no_cut(arena) : bands;
+}
+
 static void apply_cuts(Arena *arena, Design *design) {
     const StudyOptions *options = design->options;
-    for (Dimension *dimension = design->dimensions; dimension < design->dimensions + design->count;
-         dimension++) {
-        Role role = dimension->role;
-        if (role == LABEL && dimension->cut.edge_count &&
-            (options->label_cut || options->regression))
-            eh_fail(EH_ERROR_USAGE,
-                    "--bands on the label cannot go with --label-cut or --regression");
-        if (role == LABEL && options->label_cut)
-            dimension->cut = eh_cut_from_rule(arena, "label-cut", options->label_cut);
-        else if (role == PREDICTION && options->prediction_cut)
+    for (size_t d = 0; d < design->count; d++) {
+        Dimension *dimension = &design->dimensions[d];
+        if (dimension->role == LABEL)
+            dimension->cut = label_cut(arena, options, dimension->cut);
+        else if (dimension->role == PREDICTION && options->prediction_cut)
             dimension->cut = eh_cut_from_rule(arena, "prediction-cut", options->prediction_cut);
-        else if (role == PREDICTION && design->shares_classes)
+        else if (dimension->role == PREDICTION && design->shares_classes)
             dimension->cut = design->dimensions[design->at[LABEL]].cut;
-        else if ((role == LABEL && options->regression) || (role >= COUNT && role <= PARENT))
+        else if (eh_is_row_size(dimension->role))
             dimension->cut = eh_no_cut(arena);
     }
 }
@@ -133,39 +175,37 @@ static Want want_of(const Dimension *dimension) {
     static const char *const ADVICE[ROLE_COUNT] = {
         [FACET] = "it must be an ID or a measurement; group its numbers with --bands",
         [STRATUM] = "group its numbers with --bands",
+        [SEGMENT] = "group its numbers with --bands",
         [LABEL] = "it must be an ID or a measurement; use --label-cut or --regression",
         [PREDICTION] = "for scores use --prediction-cut, and for quantities --regression"};
-    bool is_outcome = dimension->role == LABEL || dimension->role == PREDICTION;
     return (Want){.column = dimension->column,
                   .numeric = dimension->cut.sides.count > 0,
-                  .most_values = is_outcome ? EH_MOST_CLASSES : EH_MOST_VALUES,
+                  .most_values = eh_is_outcome(dimension->role) ? EH_MOST_CLASSES : EH_MOST_VALUES,
                   .advice = ADVICE[dimension->role]};
 }
 
-Design *eh_design(Arena *arena, Dataset *dataset, const StudyOptions *options) {
-    if (options->facets.count > EH_MOST_FACETS)
-        eh_fail(EH_ERROR_USAGE, "an audit takes at most %d facets; split it up", EH_MOST_FACETS);
-    if (options->strata.count > EH_MOST_STRATA)
-        eh_fail(EH_ERROR_USAGE, "--strata takes at most %d columns", EH_MOST_STRATA);
+Design *eh_design(Arena *arena, Dataset *dataset, const StudyOptions *options,
+                  const char *prediction) {
+    bool has_own_rule = options->prediction_cut || options->prediction_positives.count;
     Design *design = EH_NEW(arena, Design, 1);
     design->options = options;
     design->reading = dataset->options;
-    design->shares_classes = options->label && options->prediction && !options->prediction_cut &&
-                             !options->prediction_positives.count;
+    design->shares_classes = options->label && prediction && !has_own_rule;
     for (size_t role = 0; role < ROLE_COUNT; role++)
         design->at[role] = EH_NONE;
-    for (size_t i = 0; i < options->facets.count; i++)
-        add_named(design, dataset, FACET, options->facets.items[i]);
-    for (size_t i = 0; i < options->strata.count; i++)
-        add_named(design, dataset, STRATUM, options->strata.items[i]);
+
+    add_all_named(design, dataset, FACET, options->facets, EH_MOST_FACETS);
+    add_all_named(design, dataset, STRATUM, options->strata, EH_MOST_STRATA);
+    add_all_named(design, dataset, SEGMENT, options->segments, EH_MOST_SEGMENTS);
     add_named(design, dataset, LABEL, options->label);
-    add_named(design, dataset, PREDICTION, options->prediction);
+    add_named(design, dataset, PREDICTION, prediction);
     add_named(design, dataset, COUNT, options->count);
     add_named(design, dataset, WEIGHT, options->weight);
     add_if_present(design, dataset, ADDED_WEIGHT, EH_WEIGHT_COLUMN);
     add_if_present(design, dataset, PARENT, EH_PARENT_COLUMN);
     if (options->drop_incomplete)
         add_dimension(design, COMPLETENESS, "", EH_ANY_MISSING);
+
     apply_column_options(arena, design, dataset);
     apply_cuts(arena, design);
     for (size_t d = 0; d < design->count; d++)

@@ -5,47 +5,69 @@
 #include "study/cut.h"
 #include "study/options.h"
 
-enum { EH_MOST_FACETS = 32, EH_MOST_STRATA = 8, EH_MOST_CLASSES = 10000 };
+enum { EH_MOST_FACETS = 32, EH_MOST_STRATA = 8, EH_MOST_SEGMENTS = 8, EH_MOST_CLASSES = 10000 };
 
-/* Dimensions come in this order. Those up to PREDICTION have categories. */
+/* A design's dimensions come in this order. */
 typedef enum Role {
-    FACET,
-    STRATUM,
+    FACET,   /* its groups are compared */
+    STRATUM, /* they are also compared within each of its values */
+    SEGMENT, /* each of its values can be audited alone */
     LABEL,
     PREDICTION,
     COUNT,
     WEIGHT,
-    ADDED_WEIGHT,
+    ADDED_WEIGHT, /* the two columns that rebalancing adds */
     PARENT,
-    COMPLETENESS,
+    COMPLETENESS, /* whether the row has every cell */
     ROLE_COUNT
 } Role;
 
-enum { EH_MOST_DIMENSIONS = EH_MOST_FACETS + EH_MOST_STRATA + ROLE_COUNT };
+enum { EH_MOST_DIMENSIONS = EH_MOST_FACETS + EH_MOST_STRATA + EH_MOST_SEGMENTS + ROLE_COUNT };
 
+/* Whether the role's values are folded into categories, and so are an axis of the cube. */
+static inline bool eh_is_axis(Role role) {
+    return role <= PREDICTION;
+}
+
+/* Whether the role says how a row fared. */
+static inline bool eh_is_outcome(Role role) {
+    return role == LABEL || role == PREDICTION;
+}
+
+/* Whether the role's numbers say how much a row counts for. */
+static inline bool eh_is_row_size(Role role) {
+    return role == COUNT || role == WEIGHT || role == ADDED_WEIGHT || role == PARENT;
+}
+
+/* One column in one role. */
 typedef struct Dimension {
     Role role;
     const char *name;
     size_t column;
-    Cut cut; /* has sides if the column is read as numbers */
-    Strings pool, reference, declared, focus;
-    Strings expected; /* its values in the population file */
+    Cut cut;                                  /* has sides if the column is read as numbers */
+    Strings pool, reference, declared, focus; /* the values that those options name */
 } Dimension;
 
+/* What to count for one model, or for none. */
 typedef struct Design {
     const StudyOptions *options;
     const ReadOptions *reading;
     Dimension dimensions[EH_MOST_DIMENSIONS];
     Want wants[EH_MOST_DIMENSIONS]; /* one per dimension */
-    size_t count, facet_count, categorical_count;
-    uint32_t at[ROLE_COUNT]; /* the dimension with each role but FACET, or EH_NONE */
+    size_t count, facet_count, axis_count;
+    uint32_t at[ROLE_COUNT]; /* the last dimension with each role, or EH_NONE */
     bool shares_classes;     /* the prediction is read like the label */
 } Design;
 
-/* The names that the header must hold, for eh_dataset_open. */
+/* The names that the header must hold, for eh_dataset_open. The arena owns the list. */
 Strings eh_sought_names(Arena *arena, const StudyOptions *options);
-Design *eh_design(Arena *arena, Dataset *dataset, const StudyOptions *options);
 
+/* Finds the options' columns in the dataset. `prediction` is a model's column, or NULL. Fails if
+ * one is absent, or has two parts that do not go together. The result borrows the options. */
+Design *eh_design(Arena *arena, Dataset *dataset, const StudyOptions *options,
+                  const char *prediction);
+
+/* Whether any dimension has the role. */
 static inline bool eh_has_role(const Design *design, Role role) {
     return design->at[role] != EH_NONE;
 }

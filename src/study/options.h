@@ -4,7 +4,7 @@
 #include "base/text.h"
 
 typedef struct StudyOptions {
-    Strings facets, strata;
+    Strings facets, strata, segments;
     Strings bands, pools, references, categories, focus; /* each entry is COL=VALUE */
     const char *population;
     double min_group;
