@@ -33,8 +33,11 @@ void eh_stratify(Stratifier *stratifier, GroupSums *group, const uint32_t *cells
 /* Finds the columns that determine others. Returns what eh_list_gaps needs. */
 typedef struct Coverage Coverage;
 Coverage *eh_coverage(Analysis *analysis, Arena *arena);
+
+/* Gives the facet the worst gaps over its columns. */
 void eh_list_gaps(const Coverage *coverage, Arena *arena, const FacetSums *sums);
 
+/* Sets the flips of each single column's groups, reading the dataset twice more. */
 void eh_run_flip_test(const Analysis *analysis, Dataset *dataset);
 
 /* Adds what a reader must know about the rows to the audit's notes. */
@@ -43,10 +46,12 @@ void eh_take_notes(Arena *arena, const Assessment *assessment);
 /* Fills the audit's summary with what matters most about each column. */
 void eh_summarise(Arena *arena, const Assessment *assessment);
 
+/* Whether some measure uses the rows of a cell, which may be an empty one. */
 static inline bool eh_cell_is_used(const Analysis *analysis, size_t cell) {
     return cell < analysis->cube->cells.count && analysis->cube->exclusions[cell] == USED;
 }
 
+/* Whether the cell has a value in each of these dimensions. */
 static inline bool eh_cell_has_values(const Analysis *analysis, const size_t *dimensions,
                                       size_t width, size_t cell) {
     const Cube *cube = analysis->cube;

@@ -20,17 +20,23 @@ static bool is_favoured(const FlipTest *test, uint32_t row) {
     return eh_outcome_of(test->analysis, BY_MODEL, test->table->cells[row]) == FAVOURABLE;
 }
 
+/* The weight of the group's rows whose neighbours are mostly favoured and they not, less the
+ * reverse. NaN if there is nothing to compare. */
 static double count_flips(const FlipTest *test, Arena *scratch, Rows own, Rows rest) {
     if (!own.count || !rest.count || !test->axis_count)
         return NAN;
-    size_t k = rest.count < FEW_ROWS + (size_t)test->as_clarify ? 1 : NEIGHBOURS;
+
+    bool are_few = test->as_clarify ? rest.count <= FEW_ROWS : rest.count < FEW_ROWS;
+    size_t k = are_few ? 1 : NEIGHBOURS;
     const uint32_t *nearest = eh_nearest(scratch, test->cube->design->reading->machine, test->axes,
                                          test->axis_count, rest, own, k);
+
     double flips = 0;
     for (size_t i = 0; i < own.count; i++) {
         size_t favoured = 0;
         for (size_t j = 0; j < k; j++)
             favoured += is_favoured(test, nearest[i * k + j]);
+
         int flip = (2 * favoured > k) - is_favoured(test, own.items[i]);
         flips += flip * (test->table->weights ? test->table->weights[own.items[i]] : 1);
     }
@@ -39,7 +45,7 @@ static double count_flips(const FlipTest *test, Arena *scratch, Rows own, Rows r
 
 /* The rows that have a prediction, and a value in dimension `d`. */
 static Rows rows_of_facet(const FlipTest *test, Arena *arena, size_t d) {
-    Rows rows = {EH_NEW(arena, uint32_t, test->table->rows), 0};
+    Rows rows = {.items = EH_NEW(arena, uint32_t, test->table->rows)};
     for (uint32_t row = 0; row < test->table->rows; row++) {
         uint32_t cell = test->table->cells[row];
         if (cell != EH_NONE && eh_outcome_of(test->analysis, BY_MODEL, cell) != UNRECORDED &&
@@ -61,9 +67,10 @@ static void choose_axes(FlipTest *test, Dataset *dataset, size_t facet_column, R
             eh_is_kept(dataset, design->options->keep, feature))
             continue;
         Axis *axis = &test->axes[test->axis_count++];
-        *axis = (Axis){feature->values, feature->is_category, 0, 0};
+        *axis = (Axis){.values = feature->values, .is_category = feature->is_category};
         eh_axis_fit(axis, rows);
-        axis->deviation = test->as_clarify ? 1 : axis->deviation;
+        if (test->as_clarify)
+            axis->deviation = 1;
     }
 }
 
@@ -75,12 +82,13 @@ static void test_facet(FlipTest *test, Arena *arena, Dataset *dataset, FacetSums
                 "--flip-test takes facets of up to 1,000 groups, and %s has more; use --bands or "
                 "--pool",
                 eh_say_value(arena, variable->dimension->name));
+
     Rows all = rows_of_facet(test, arena, d);
     choose_axes(test, dataset, variable->dimension->column, all);
     for (uint32_t category = 0; category < facet->group_count; category++) { /* each has a group */
         Arena *scratch = eh_arena(arena);
-        Rows own = {EH_NEW(scratch, uint32_t, all.count), 0},
-             rest = {EH_NEW(scratch, uint32_t, all.count), 0};
+        Rows own = {.items = EH_NEW(scratch, uint32_t, all.count)};
+        Rows rest = {.items = EH_NEW(scratch, uint32_t, all.count)};
         for (size_t i = 0; i < all.count && category != variable->reference; i++) {
             uint32_t found = test->cube->cells.codes[d][test->table->cells[all.items[i]]];
             if (found == category)
@@ -88,6 +96,7 @@ static void test_facet(FlipTest *test, Arena *arena, Dataset *dataset, FacetSums
             else if (variable->reference == EH_NONE || found == variable->reference)
                 rest.items[rest.count++] = all.items[i];
         }
+
         GroupSums *group = &facet->groups[category];
         if (test->as_clarify)
             group->clarify_flips = count_flips(test, scratch, own, rest);
@@ -104,6 +113,7 @@ static void run(const Analysis *analysis, Dataset *dataset, Profile *profile, Ar
          c++) /* it takes every number at face value */
         if (eh_is_all_numbers(&profile->columns[c]))
             profile->columns[c].kind = KIND_DECIMAL;
+
     Table *table = eh_table_plan(arena, profile, design);
     eh_table_load(arena, table, dataset, analysis->cube);
     FlipTest test = {.analysis = analysis,

@@ -118,9 +118,6 @@ Harm eh_harm(const Measure *measure, bool is_adverse);
 /* The rows that have all the columns that the measure needs. */
 RowSet eh_rows_needed(const Measure *measure);
 
-/* The value as people read it: 11.4% or 0.362. */
-const char *eh_say_measured(Arena *arena, const Measure *measure, double value);
-
 /* A value without an interval. */
 static inline Value eh_value(double value) {
     return (Value){.value = value, .low = NAN, .high = NAN, .p = NAN};

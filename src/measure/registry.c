@@ -86,7 +86,3 @@ RowSet eh_rows_needed(const Measure *measure) {
         rows &= PREDICTED_ROWS;
     return rows;
 }
-
-const char *eh_say_measured(Arena *arena, const Measure *measure, double value) {
-    return measure->form == SHARE ? eh_say_percent(arena, value) : eh_say_number(arena, value);
-}

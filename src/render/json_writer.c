@@ -4,7 +4,8 @@
 #include "render/remarks.h"
 
 static void start_line(JsonWriter *writer, const char *key) {
-    eh_text_add(writer->out, !writer->depth ? "" : writer->is_first ? "\n" : ",\n");
+    if (writer->depth)
+        eh_text_add(writer->out, writer->is_first ? "\n" : ",\n");
     eh_text_repeat(writer->out, "  ", (size_t)writer->depth);
     if (key)
         eh_text_format(writer->out, "\"%s\": ", key);
@@ -30,7 +31,8 @@ void eh_json_close(JsonWriter *writer, const char *bracket) {
 
 json_t *eh_json_piece(JsonWriter *writer) {
     writer->piece_arena = eh_arena(writer->arena);
-    return writer->piece = eh_json_root(writer->piece_arena);
+    writer->piece = eh_json_root(writer->piece_arena);
+    return writer->piece;
 }
 
 void eh_json_write_item(JsonWriter *writer) {
@@ -153,13 +155,19 @@ void eh_json_put_command(const JsonWriter *writer, json_t *owner, const Command 
 }
 
 void eh_finish_json(Arena *arena, Text *out) {
-    Span text = {out->data, out->size};
+    enum { DELETE = 0x7f, FIRST_LEAD_BYTE = 0xc0 };
+    Span text = {.data = out->data, .size = out->size};
     size_t copied = 0;
-    for (size_t at = 0, width; at < text.size; at++) {
-        int32_t character;
+    for (size_t at = 0; at < text.size; at++) {
         unsigned char byte = (unsigned char)text.data[at];
-        if ((byte != 0x7f && byte < 0xc0) || !(width = eh_control_at(text, at, &character)))
+        if (byte != DELETE && byte < FIRST_LEAD_BYTE)
             continue;
+        int32_t character;
+        size_t width = eh_control_at(text, at, &character);
+        if (!width)
+            continue;
+
+        /* Only the first such character makes the text be written again. */
         if (!copied) {
             text.data = eh_copy_bytes(arena, text.data, text.size);
             out->size = 0;
@@ -168,6 +176,7 @@ void eh_finish_json(Arena *arena, Text *out) {
         eh_text_format(out, "\\u%04x", (unsigned)character);
         copied = at + width;
     }
+
     if (copied)
         eh_text_bytes(out, text.data + copied, text.size - copied);
     eh_text_add(out, "\n");

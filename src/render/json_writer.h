@@ -25,10 +25,16 @@ json_t *eh_json_piece(JsonWriter *writer);
 void eh_json_write_item(JsonWriter *writer);    /* on one line of the open array */
 void eh_json_write_members(JsonWriter *writer); /* each on a line of the open object */
 
-json_t *eh_json_start_report(JsonWriter *writer); /* a piece that has the schema and version */
+/* A piece that has the schema and version. */
+json_t *eh_json_start_report(JsonWriter *writer);
+
+/* Adds the value, with any interval, p-value and reason, to the object itself; or as a new one. */
 void eh_json_put_estimate(json_t *object, Value value);
 void eh_json_put_value(json_t *parent, const char *key, Value value);
+
+/* Adds "measures", with each of the values that is present. `values` may be NULL. */
 void eh_json_put_measures(json_t *owner, MeasureSet set, const Value *values);
+
 /* Adds true, or nothing. */
 void eh_json_put_flag(json_t *object, const char *key, bool is_set);
 

@@ -51,7 +51,8 @@ const char *eh_say_inputs(Arena *arena, Strings inputs) {
 }
 
 void eh_grid_column(Grid *grid, const char *title, Alignment alignment, bool is_minor) {
-    EH_APPEND(grid->arena, grid->headings, grid->width, (Heading){title, alignment, is_minor});
+    EH_APPEND(grid->arena, grid->headings, grid->width,
+              (Heading){.title = title, .alignment = alignment, .is_minor = is_minor});
 }
 
 static void add(Grid *grid, Cell cell) {
@@ -59,7 +60,7 @@ static void add(Grid *grid, Cell cell) {
 }
 
 void eh_grid_text(Grid *grid, const char *text) {
-    add(grid, (Cell){text ? text : "", NULL, PASS});
+    add(grid, (Cell){.text = text ? text : ""});
 }
 
 void eh_grid_count(Grid *grid, double count) {
@@ -82,9 +83,9 @@ void eh_grid_interval(Grid *grid, const Measure *measure, Value value) {
 void eh_grid_plot(Grid *grid, Plot plot) {
     Plot *kept = EH_NEW(grid->arena, Plot, 1);
     *kept = plot;
-    add(grid, (Cell){"", plot.most > 0 && plot.value >= 0 ? kept : NULL, PASS});
+    add(grid, (Cell){.text = "", .plot = plot.most > 0 && plot.value >= 0 ? kept : NULL});
 }
 
 void eh_grid_status(Grid *grid, Status status) {
-    add(grid, (Cell){status == PASS ? "" : eh_status_name(status), NULL, status});
+    add(grid, (Cell){.text = status == PASS ? "" : eh_status_name(status), .status = status});
 }

@@ -2,6 +2,7 @@
  * or HTML. Layouts pass users' text as it is, and every pen escapes it. */
 #pragma once
 
+#include "render/figures.h"
 #include "render/voice.h"
 #include "report/audit.h"
 
@@ -85,11 +86,17 @@ struct Page {
 extern const Pen EH_TEXT_PEN, EH_MARKDOWN_PEN, EH_HTML_PEN;
 
 /* Helpers for layouts. */
+
+/* Whether the pen has room for charts and fuller tables. */
 static inline bool eh_is_roomy(const Page *page) {
     return page->pen->heat_maps;
 }
+
+/* A paragraph. Options in the format are spelled by the page's voice. */
 EH_PRINTF(2, 3) void eh_page_say(Page *page, const char *format, ...);
+/* Opens a part that readers may skip, or with NULL ends it, where the pen can. */
 void eh_page_fold(Page *page, const char *title);
+/* A paragraph of our own for newcomers, where the pen has room. */
 void eh_page_explain(Page *page, const char *text);
 /* A heading and a list, if there are any items. */
 void eh_page_section(Page *page, const char *heading, Strings items);
@@ -103,7 +110,10 @@ size_t eh_most_rows(const Page *page);
 /* The names of a report's inputs, without their folders. */
 const char *eh_say_inputs(Arena *arena, Strings inputs);
 
+/* Adds a heading. All come before the first cell. */
 void eh_grid_column(Grid *grid, const char *title, Alignment alignment, bool is_minor);
+
+/* Each of these adds the next cell, row by row. The grid borrows the text; NULL is empty. */
 void eh_grid_text(Grid *grid, const char *text);
 void eh_grid_count(Grid *grid, double count);
 void eh_grid_value(Grid *grid, const Measure *measure, Value value);

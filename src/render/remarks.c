@@ -1,7 +1,7 @@
 #include "render/remarks.h"
 
 #include "base/words.h"
-#include "report/audit.h"
+#include "render/figures.h"
 
 enum { MOST_LISTED = 6, MOST_VALUES = 4 };
 
@@ -104,10 +104,9 @@ static const char *in_form(Blank blank, const char *form) {
 }
 
 /* The fact "count", if there is one, says how many parts there were before the list was cut. */
-static const char *say_parts(Voice voice, const Remark *remark) {
+static const char *say_parts(Voice voice, const Remark *remark, size_t most) {
     Arena *arena = voice.arena;
-    Remarks shown = {.items = remark->parts.items,
-                     .count = EH_MIN(remark->parts.count, (size_t)MOST_LISTED)};
+    Remarks shown = {.items = remark->parts.items, .count = EH_MIN(remark->parts.count, most)};
     Strings parts = eh_say_remarks(voice, shown);
     const Fact *count = eh_fact(remark, "count");
     double unlisted = (count ? count->number : (double)remark->parts.count) - (double)shown.count;
@@ -122,7 +121,7 @@ static const char *fill(Voice voice, const Remark *remark, const char *name, con
     if (fact)
         return in_form((Blank){.arena = arena, .remark = remark, .fact = fact}, form);
     if (eh_same(name, "parts"))
-        return say_parts(voice, remark);
+        return say_parts(voice, remark, eh_same(form, "all") ? SIZE_MAX : MOST_LISTED);
 
     const char *place;
     if (eh_same(name, "group"))

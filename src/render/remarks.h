@@ -6,7 +6,8 @@
 
 /* A blank is {NAME} or {NAME:FORM}, where NAME is a fact's. Without a form, a text stands as it is,
  * a number is a count and a list is joined by commas and "and". remarks.c lists the forms.
- * {group}, {facet} and {parts} stand for the remark's place and its parts. */
+ * {group}, {facet} and {parts} stand for the remark's place and its first few parts, and
+ * {parts:all} for all of them. */
 typedef struct Phrase {
     const char *kind;
     const char *text;

@@ -1,7 +1,7 @@
 #include "report/audit.h"
 
 #include "base/unicode.h"
-#include "base/words.h"
+#include <ctype.h>
 
 enum { LONGEST_NAME = 60 };
 
@@ -136,15 +136,20 @@ const char *eh_facet_name(Arena *arena, const Facet *facet) {
     return facet->columns.count ? eh_join(arena, facet->columns, " × ") : "the whole dataset";
 }
 
-static bool speaks_for_itself(const char *name) {
+static bool is_letter(char c) {
+    return (eh_lower(c) >= 'a' && eh_lower(c) <= 'z') || !isascii((unsigned char)c);
+}
+
+bool eh_speaks_for_itself(const char *name) {
     static const char *const VAGUE[] = {"yes",     "no",   "true", "false",  "other",
                                         "unknown", "none", "low",  "medium", "high"};
     for (size_t i = 0; i < EH_LENGTH(VAGUE); i++)
         if (eh_matches(eh_span(name), VAGUE[i]))
             return false;
+
     for (const char *at = name; *at; at++)
-        if ((eh_lower(*at) >= 'a' && eh_lower(*at) <= 'z') || (unsigned char)*at > 127)
-            return name[1];
+        if (is_letter(*at))
+            return strlen(name) > 1;
     return false;
 }
 
@@ -152,11 +157,11 @@ const char *eh_pattern_name(Arena *arena, const char *const *columns, const char
                             size_t width) {
     Text text = {.arena = arena};
     for (size_t i = 0; i < width; i++) {
-        eh_text_add(&text, i ? ", " : "");
-        if (!speaks_for_itself(names[i])) {
-            eh_text_add(&text, columns[i]);
-            eh_text_add(&text, *names[i] == '<' || *names[i] == '>' ? " " : "=");
-        }
+        if (i)
+            eh_text_add(&text, ", ");
+        bool is_band = *names[i] == '<' || *names[i] == '>';
+        if (!eh_speaks_for_itself(names[i]))
+            eh_text_format(&text, "%s%s", columns[i], is_band ? " " : "=");
         eh_text_add(&text, eh_shorten(arena, names[i], LONGEST_NAME));
     }
     return width ? text.data : "all";
@@ -164,14 +169,4 @@ const char *eh_pattern_name(Arena *arena, const char *const *columns, const char
 
 const char *eh_group_name(Arena *arena, const Facet *facet, const Group *group) {
     return eh_pattern_name(arena, facet->columns.items, group->names, facet->columns.count);
-}
-
-const char *eh_say_outcome(Arena *arena, const char *label, Strings classes) {
-    if (!classes.count)
-        return eh_format(arena, "have another %s", label);
-
-    const char *joined = eh_shorten(arena, eh_join(arena, classes, " or "), LONGEST_NAME);
-    if (speaks_for_itself(classes.items[0]))
-        return eh_format(arena, "are %s", joined);
-    return eh_format(arena, "have %s %s", label, joined);
 }

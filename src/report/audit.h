@@ -259,5 +259,5 @@ const char *eh_group_name(Arena *arena, const Facet *facet, const Group *group);
 const char *eh_pattern_name(Arena *arena, const char *const *columns, const char *const *names,
                             size_t width);
 
-/* "are >50K" or "have hired 1", for some classes of a label. */
-const char *eh_say_outcome(Arena *arena, const char *label, Strings classes);
+/* Whether a value tells what it is of, as Female does and yes or 2 do not. */
+bool eh_speaks_for_itself(const char *name);

@@ -18,6 +18,7 @@ typedef struct Job {
     Text *bytes;       /* eh_tally's result */
 } Job;
 
+/* Each fills the job's report, or its bytes, or fails. */
 void eh_run_scan(Job *job);
 void eh_run_audit(Job *job);
 void eh_run_tally(Job *job);
@@ -26,6 +27,13 @@ void eh_run_compare(Job *job);
 void eh_run_rebalance(Job *job);
 void eh_run_explain(Job *job);
 void eh_run_load(Job *job); /* of one input */
+
+/* The settings of a job whose output is its report. An extension that cannot be written fails here,
+ * before any work. */
+Settings *eh_report_settings(const Job *job, eh_job kind);
+
+/* Fails unless the settings name a facet. */
+void eh_require_facet(const Settings *settings);
 
 /* An audit, and the counts that it was made from. */
 typedef struct Audited {
@@ -37,6 +45,7 @@ typedef struct Audited {
 Audited eh_audit_dataset(Arena *arena, const Settings *settings, Dataset *dataset, Policy policy);
 /* Opens the inputs and audits them. */
 Audit *eh_audit_inputs(Arena *arena, Settings *settings, const eh_input *inputs, size_t count);
+/* A report that holds the audit, and protects its inputs. */
 eh_report *eh_report_of_audit(Arena *arena, const Settings *settings, const Audit *audit);
 /* Adds the files that the settings name to the paths that output must not overwrite. */
 Strings eh_protected_paths(Arena *arena, const Settings *settings, Strings inputs);

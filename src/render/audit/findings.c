@@ -87,15 +87,6 @@ static const char *say_figures(const Writer *w, const Contrast *contrast) {
     return text.data;
 }
 
-static const char *say_with_interval(Arena *arena, const Measure *measure, Value value) {
-    const char *number = eh_say_measured(arena, measure, value.value);
-    if (isnan(value.low))
-        return number;
-    return eh_format(arena, "%s (plausibly %s to %s)", number,
-                     eh_say_measured(arena, measure, value.low),
-                     eh_say_measured(arena, measure, value.high));
-}
-
 static const char *say_limit(const Writer *w) {
     const Rule *rule = w->finding->rule;
     bool is_low = w->finding->judged.value.value < rule->min;
@@ -131,7 +122,7 @@ static const char *say_breach(const Writer *w) {
                        say_measured(w, finding->tabled.value.value), say_other_side(w, judged),
                        eh_say_percent(arena, judged->other_rate),
                        w->measure->yardstick == BEST_GROUP ? "the gap is surer: " : "");
-    eh_text_format(&text, "%s, %s%s", say_with_interval(arena, w->measure, judged->value),
+    eh_text_format(&text, "%s, %s%s", eh_say_estimate(arena, w->measure, judged->value),
                    say_limit(w), SURENESS[finding->kind]);
 
     if (finding->explained)
@@ -139,7 +130,7 @@ static const char *say_breach(const Writer *w) {
             &text, ". The strata explain %s: for the same %s, the impact ratio is %s",
             finding->explained == EXPLAINED ? "it" : "part of it",
             eh_join(arena, w->audit->strata, " × "),
-            say_with_interval(arena, eh_measure_named("impact_ratio"), finding->within_strata));
+            eh_say_estimate(arena, eh_measure_named("impact_ratio"), finding->within_strata));
     return text.data;
 }
 

@@ -3,6 +3,8 @@
 
 #include "base/words.h"
 
+#include <ctype.h>
+
 enum { MOST_ROWS = 20, MOST_COLUMNS = 8, MOST_MATRICES = 12 };
 
 static int order_by_rows(const void *left, const void *right) {
@@ -38,54 +40,77 @@ static const Facet *column_of(const Audit *audit, const Facet *cross, size_t pos
     return facet;
 }
 
+/* The darkest tile that is not a gap gets the full shade. */
 static void scale_shades(HeatMap *map) {
     size_t count = map->rows.count * map->columns.count;
     double darkest = 0;
     for (size_t i = 0; i < count; i++)
-        darkest = fmax(darkest, map->tiles[i].is_gap ? 0 : map->tiles[i].shade);
+        if (!map->tiles[i].is_gap)
+            darkest = fmax(darkest, map->tiles[i].shade);
     for (size_t i = 0; i < count; i++)
         map->tiles[i].shade = map->tiles[i].is_gap ? 0 : map->tiles[i].shade / darkest;
+}
+
+static Tile group_tile(Arena *arena, const Audit *audit, const Group *group, const Measure *measure,
+                       double value) {
+    const char *measured = eh_say_measured(arena, measure, value);
+    bool is_gap = !eh_is_large(audit, group);
+    if (measure->topic == REPRESENTATION)
+        return (Tile){.text = eh_say_count(arena, group->rows),
+                      .detail = measured,
+                      .shade = sqrt(value),
+                      .is_gap = is_gap};
+    return (Tile){.text = measured,
+                  .detail = eh_say_amount(arena, group->rows, "row"),
+                  .shade = value,
+                  .is_gap = is_gap};
+}
+
+static const char *title_of(Arena *arena, const Measure *measure) {
+    if (measure->topic == REPRESENTATION)
+        return "Rows";
+    return eh_format(arena, "%c%s", toupper((unsigned char)measure->title[0]), measure->title + 1);
 }
 
 void eh_lay_out_cross_map(Page *page, const Audit *audit, const Facet *facet, const char *id) {
     Arena *arena = page->arena;
     const Measure *measure = eh_measure_named(id);
-    const Facet *columns[] = {column_of(audit, facet, 0), column_of(audit, facet, 1)};
-    int across = columns[1]->group_count < columns[0]->group_count;
-    bool shows_rows = measure->topic == REPRESENTATION;
-    HeatMap map = {shows_rows
-                       ? "Rows"
-                       : eh_format(arena, "%c%s", measure->title[0] & ~0x20, measure->title + 1),
-                   .rows = largest(arena, columns[!across], MOST_ROWS),
-                   .columns = largest(arena, columns[across], MOST_COLUMNS)};
+
+    /* The column with fewer groups goes across. */
+    size_t across =
+        column_of(audit, facet, 1)->group_count < column_of(audit, facet, 0)->group_count;
+    size_t down = 1 - across;
+    const Facet *rows = column_of(audit, facet, down);
+    const Facet *columns = column_of(audit, facet, across);
+    HeatMap map = {.title = title_of(arena, measure),
+                   .rows = largest(arena, rows, MOST_ROWS),
+                   .columns = largest(arena, columns, MOST_COLUMNS)};
+
     map.tiles = EH_NEW(arena, Tile, map.rows.count * map.columns.count);
     for (size_t i = 0; i < map.rows.count * map.columns.count; i++)
-        map.tiles[i] = (Tile){"none", NULL, 0, !facet->dependent.count};
-    for (const Group *group = facet->groups; group < facet->groups + facet->group_count; group++) {
-        size_t r = eh_strings_find(map.rows, group->names[!across]),
-               c = eh_strings_find(map.columns, group->names[across]);
-        double value = eh_group_value(facet, group, id).value;
-        const char *measured = eh_say_measured(arena, measure, value);
-        if (r < map.rows.count && c < map.columns.count && group->rows > 0)
-            map.tiles[r * map.columns.count + c] =
-                (Tile){shows_rows ? eh_say_count(arena, group->rows) : measured,
-                       shows_rows ? measured : eh_say_amount(arena, group->rows, "row"),
-                       shows_rows ? sqrt(value) : value, !eh_is_large(audit, group)};
+        map.tiles[i] = (Tile){.text = "none", .is_gap = !facet->dependent.count};
+    for (size_t g = 0; g < facet->group_count; g++) {
+        const Group *group = &facet->groups[g];
+        size_t row = eh_strings_find(map.rows, group->names[down]);
+        size_t column = eh_strings_find(map.columns, group->names[across]);
+        if (row < map.rows.count && column < map.columns.count && group->rows > 0)
+            map.tiles[row * map.columns.count + column] =
+                group_tile(arena, audit, group, measure, eh_group_value(facet, group, id).value);
     }
     scale_shades(&map);
+
+    bool is_cut = map.rows.count < rows->group_count || map.columns.count < columns->group_count;
     map.caption = eh_format(
         arena, "Stronger shading means more. A dashed outline marks a gap: fewer than %s.%s",
         eh_say_amount(arena, audit->min_group, "row"),
-        map.rows.count < columns[!across]->group_count ||
-                map.columns.count < columns[across]->group_count
-            ? " Only the largest groups are drawn."
-            : "");
+        is_cut ? " Only the largest groups are drawn." : "");
     page->pen->heat_maps(page, &map, 1);
 }
 
 static Tile count_tile(Arena *arena, double count, double of, const char *meaning) {
-    return (Tile){of > 0 ? eh_say_percent(arena, count / of) : "no rows",
-                  eh_format(arena, "%s%s", eh_say_count(arena, count), meaning), count / of, false};
+    return (Tile){.text = of > 0 ? eh_say_percent(arena, count / of) : "no rows",
+                  .detail = eh_format(arena, "%s%s", eh_say_count(arena, count), meaning),
+                  .shade = count / of};
 }
 
 static HeatMap two_by_two(Arena *arena, const Audit *audit, Totals totals) {
@@ -114,17 +139,18 @@ static HeatMap class_by_class(Arena *arena, Strings classes, const Group *group)
 }
 
 void eh_lay_out_confusion(Page *page, const Audit *audit, const Facet *facet, const bool *shown) {
-    bool by_class = eh_audit_has(audit, NEEDS_MANY_CLASSES) && audit->classes.count <= MOST_COLUMNS;
     HeatMap maps[MOST_MATRICES];
     size_t count = 0;
-    for (size_t g = 0;
-         g < facet->group_count && count < MOST_MATRICES && (by_class || audit->positives.count);
-         g++) {
+    for (size_t g = 0; g < facet->group_count && count < MOST_MATRICES; g++) {
         const Group *group = &facet->groups[g];
-        if (!shown[g] || group->rows <= 0)
+        bool by_class = group->confusion && audit->classes.count <= MOST_COLUMNS;
+        if (!shown[g] || group->rows <= 0 || (!by_class && !audit->positives.count))
             continue;
-        maps[count] = by_class ? class_by_class(page->arena, audit->classes, group)
-                               : two_by_two(page->arena, audit, group->totals);
+
+        if (by_class)
+            maps[count] = class_by_class(page->arena, audit->classes, group);
+        else
+            maps[count] = two_by_two(page->arena, audit, group->totals);
         maps[count++].title = eh_group_name(page->arena, facet, group);
     }
     if (!count)
