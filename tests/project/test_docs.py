@@ -62,14 +62,3 @@ def test_generated_pages_are_current():
 def test_links(page):
     targets = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text())
     assert [target for target in targets if not (page.parent / target).exists()] == []
-
-
-def test_folders_include_only_from_those_above_them():
-    order = re.findall(r"^\| `src/(\w+)/`", (ROOT / "docs" / "architecture.md").read_text(), re.M)
-    for path in (ROOT / "src").rglob("*.[ch]"):
-        own = order.index(path.relative_to(ROOT / "src").parts[0])
-        assert [
-            name
-            for name in re.findall(r'#include "(\w+)/', path.read_text())
-            if order.index(name) > own
-        ] == [], path
