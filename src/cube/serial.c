@@ -99,7 +99,8 @@ static void take_array(Span *in, void *to, size_t size) {
 
 static void expect(Span *in, Span wanted) {
     Span block = take_block(in);
-    require(block.size == wanted.size && memcmp(block.data, wanted.data, block.size) == 0);
+    require(block.size == wanted.size && wanted.data &&
+            memcmp(block.data, wanted.data, block.size) == 0);
 }
 
 static Strings take_names(Arena *arena, Span *in) {

@@ -2,12 +2,11 @@
 
 #include "base/words.h"
 
-void eh_load_require(const Loader *loader, bool condition, const char *key) {
-    if (!condition)
-        eh_fail(EH_ERROR_INPUT,
-                "%s is not a whole report from evenhand's --format json: \"%s\" is missing or "
-                "malformed",
-                loader->name, key);
+void eh_load_fail(const Loader *loader, const char *key) {
+    eh_fail(EH_ERROR_INPUT,
+            "%s is not a whole report from evenhand's --format json: \"%s\" is missing or "
+            "malformed",
+            loader->name, key);
 }
 
 const json_t *eh_load_array(const Loader *loader, const json_t *parent, const char *key) {

@@ -10,8 +10,14 @@ typedef struct Loader {
     const char *name; /* of the file, for errors */
 } Loader;
 
-/* Fails, naming the key as missing or malformed, unless the condition holds. */
-void eh_load_require(const Loader *loader, bool condition, const char *key);
+/* Fails, naming the key as missing or malformed. */
+_Noreturn void eh_load_fail(const Loader *loader, const char *key);
+
+/* The same, unless the condition holds. */
+static inline void eh_load_require(const Loader *loader, bool condition, const char *key) {
+    if (!condition)
+        eh_load_fail(loader, key);
+}
 
 /* The array at the key, or NULL if it is absent. Jansson takes NULL for an empty array. */
 const json_t *eh_load_array(const Loader *loader, const json_t *parent, const char *key);
