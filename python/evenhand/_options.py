@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 Options = list[tuple[str, bytes]]
-_COLUMN_OPTIONS = ("label", "prediction", "strata", "weight", "count")
+_COLUMN_OPTIONS = ("label", "prediction", "score", "strata", "weight", "count")
 
 
 def spell(value: Any) -> str:

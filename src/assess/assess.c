@@ -54,8 +54,9 @@ static void account_for_rows(Arena *arena, Audit *audit, const Cube *cube) {
 
     for (size_t d = 0; d < design->axis_count; d++) {
         const Variable *variable = cube->variables[d];
-        bool is_shared = variable->dimension != &design->dimensions[d];
-        for (size_t i = 0; !is_shared && i < variable->merge_count; i++)
+        bool is_own =
+            variable->dimension == &design->dimensions[d] && design->dimensions[d].role != BASELINE;
+        for (size_t i = 0; is_own && i < variable->merge_count; i++)
             EH_APPEND(arena, audit->merges, audit->merge_count,
                       (Merge){.column = variable->dimension->name,
                               .value = variable->merges[i].name,

@@ -12,6 +12,7 @@ typedef struct GroupSums {
     const Counts *rest, *known_rest;
     StratifiedSums strata[DECIDER_COUNT];
     double flips, clarify_flips;
+    Histogram scores; /* only in a single column and the whole dataset */
 } GroupSums;
 
 typedef struct FacetSums {

@@ -79,7 +79,8 @@ static int order_missing(const void *left, const void *right) {
 /* A column may play two parts. */
 static bool repeats_column(const Design *design, size_t d) {
     for (size_t earlier = 0; earlier < d; earlier++)
-        if (design->dimensions[earlier].column == design->dimensions[d].column)
+        if (design->dimensions[earlier].column == design->dimensions[d].column &&
+            design->dimensions[earlier].role != BASELINE)
             return true;
     return false;
 }
@@ -87,7 +88,7 @@ static bool repeats_column(const Design *design, size_t d) {
 static void list_missing(Cube *cube, const Survey *survey) {
     const Design *design = cube->design;
     for (size_t d = 0; d < design->count; d++) {
-        if (repeats_column(design, d))
+        if (design->dimensions[d].role == BASELINE || repeats_column(design, d))
             continue;
 
         for (uint32_t code = 0; code < cube->layer->spellings[d].count; code++) {

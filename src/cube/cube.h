@@ -4,6 +4,7 @@
 #include "cube/locator.h"
 #include "cube/tally.h"
 #include "cube/variable.h"
+#include "measure/histogram.h"
 #include "study/population.h"
 
 /* Why no measure uses a row. The first cause that fits is the one counted. */
@@ -40,6 +41,9 @@ typedef struct Cube {
      * rows. Each of those empty cells has an expected share. */
     size_t empty_count;
     double *expected_shares;
+
+    const ScoreBin *bins; /* of the score, if there is one */
+    size_t bin_count;
 
     double rows_read, rows_by_exclusion[EXCLUSION_COUNT], rows_added;
     MissingCells *missing; /* commonest first */

@@ -30,7 +30,7 @@ void eh_mark_positive_labels(Variable *label) {
 
 void eh_mark_positive_predictions(Variable *prediction) {
     const StudyOptions *options = prediction->options;
-    if (options->prediction_cut) {
+    if (prediction->dimension->cut.edge_count) {
         mark_side(prediction);
         return;
     }

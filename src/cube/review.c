@@ -184,7 +184,7 @@ void eh_cube_review(Cube *cube) {
     for (size_t d = 0; d < design->axis_count; d++) {
         Variable *variable = cube->variables[d];
         Role role = design->dimensions[d].role;
-        if (!eh_is_outcome(role))
+        if (!eh_is_outcome(role) && role != BASELINE)
             refuse_ambiguous_na(cube, d);
         if (role == FACET || role == LABEL) {
             refuse_ids(cube, d);

@@ -54,7 +54,9 @@ static void forbid(bool condition, const char *message) {
 
 void eh_settings_check(const Settings *settings) {
     const StudyOptions *study = &settings->study;
-    bool has_prediction_rule = study->prediction_positives.count || study->prediction_cut;
+    bool has_prediction_rule = study->prediction_positives.count || study->prediction_cuts.count;
+    bool predicts =
+        study->predictions.count || (study->scores.count && study->prediction_cuts.count);
     bool has_favourable =
         study->positives.count || study->label_cut || (has_prediction_rule && !study->label);
     bool flips = study->flip_test || study->clarify_flip_test;
@@ -62,10 +64,10 @@ void eh_settings_check(const Settings *settings) {
     forbid(!study->label && (study->label_cut || study->regression || study->collapse_label),
            "name the outcome column with --label; --label-cut, --regression and --collapse-label "
            "all need it");
-    forbid(!study->label && !study->prediction && (study->positives.count || study->strata.count),
+    forbid(!study->label && !predicts && (study->positives.count || study->strata.count),
            "name the outcome column with --label or --prediction; --positive, --adverse and "
            "--strata need one");
-    forbid(!study->label && study->prediction && !has_favourable,
+    forbid(!study->label && predicts && !has_favourable,
            "without --label, say which prediction is favourable, with --positive, --adverse or "
            "--prediction-cut");
     forbid(study->is_adverse && eh_given(settings->given, "positive"),
@@ -73,9 +75,10 @@ void eh_settings_check(const Settings *settings) {
     forbid(study->is_adverse && study->label_cut,
            "give --adverse or --label-cut, not both; --label-cut names the favourable side");
     forbid(study->positives.count && study->label_cut, "give --positive or --label-cut, not both");
-    forbid(study->prediction_positives.count && study->prediction_cut,
+    forbid(study->prediction_positives.count && study->prediction_cuts.count &&
+               study->predictions.count + study->scores.count <= 1,
            "give --prediction-positive or --prediction-cut, not both");
-    forbid(!study->prediction && (has_prediction_rule || flips),
+    forbid(!predicts && (has_prediction_rule || flips),
            "name the model's column with --prediction; --prediction-positive, --prediction-cut and "
            "--flip-test all need it");
     forbid(study->regression &&
@@ -86,6 +89,15 @@ void eh_settings_check(const Settings *settings) {
                (has_prediction_rule || study->strata.count || flips || study->collapse_label),
            "say which outcome is favourable, with --positive, --adverse or --label-cut; --strata, "
            "--prediction-positive, --prediction-cut, --flip-test and --collapse-label need it");
+    forbid(study->scores.count && study->regression,
+           "--regression measures quantities, so give the model's column as --prediction, not "
+           "--score");
+    forbid(
+        study->scores.count && study->label && !has_favourable,
+        "say which outcome a high --score stands for, with --positive, --adverse or --label-cut");
+    forbid(
+        study->group_cuts && !(study->scores.count && study->label),
+        "--group-cuts needs a --score to cut, and a --label to choose the most accurate cuts by");
     forbid(flips && study->count, "--flip-test compares single rows, so it cannot use --count");
     forbid(settings->reading.thousands == eh_number_style(&settings->reading).point,
            "--thousands cannot be the decimal mark; for 1,234.5 leave out --decimal-comma");

@@ -205,6 +205,9 @@ typedef struct Audit {
     double checks_passed; /* NaN in a report of the first release */
     Status verdict;
     Remarks caveats; /* what the verdict must be read with */
+
+    const struct Thresholds *thresholds; /* of its score, or NULL */
+    const struct Rivals *rivals; /* if there are several models, and so none in this audit itself */
 } Audit;
 
 /* Whether the audit was given all of these Need values. */

@@ -318,6 +318,8 @@ void eh_load_audit(const Loader *loader, const json_t *root, eh_report *report) 
     audit->summary = eh_load_remarks(loader, root, "summary", "summary_remarks");
     audit->notes = eh_load_remarks(loader, root, "notes", "remarks");
     eh_load_judgement(loader, audit, root);
+    audit->thresholds = eh_load_thresholds(loader, audit, root);
+    audit->rivals = eh_load_rivals(loader, audit, root);
 
     report->audit = audit;
     report->findings_only = json_is_true(json_object_get(root, "findings_only"));

@@ -66,6 +66,12 @@ Policy eh_policy_from_json(Arena *arena, json_t *object, const char *name);
 /* The policy, findings and verdict of an audit whose facets are loaded. */
 void eh_load_judgement(const Loader *loader, Audit *audit, const json_t *root);
 
+/* The thresholds, or the rival models, of an audit that is otherwise loaded. NULL if it has none.
+ */
+const struct Thresholds *eh_load_thresholds(const Loader *loader, const Audit *audit,
+                                            const json_t *root);
+const struct Rivals *eh_load_rivals(const Loader *loader, const Audit *audit, const json_t *root);
+
 /* A whole report, which may stand inside another. */
 eh_report *eh_load_part(const Loader *loader, const json_t *root);
 

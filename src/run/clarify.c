@@ -16,7 +16,8 @@ static void set_option(void *context, const char *name, const char *value) {
 Dataset *eh_open_as_clarify(Arena *arena, Settings *settings, const eh_input *inputs,
                             size_t count) {
     const StudyOptions *study = &settings->study;
-    if (study->facets.count || study->label || study->prediction || study->strata.count)
+    if (study->facets.count || study->label || study->predictions.count || study->scores.count ||
+        study->strata.count)
         eh_fail(EH_ERROR_USAGE, "a Clarify config names the facets, label, strata and prediction "
                                 "itself; leave those options out");
 

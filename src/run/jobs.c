@@ -2,6 +2,7 @@
 
 #include "render/format.h"
 #include "scan/scan.h"
+#include "thresholds/thresholds.h"
 
 Strings eh_protected_paths(Arena *arena, const Settings *settings, Strings inputs) {
     const char *others[] = {settings->study.population, settings->policy, settings->config,
@@ -36,7 +37,9 @@ void eh_require_facet(const Settings *settings) {
 
 /* An empty tally of the settings' columns. */
 static Tally *new_tally(Arena *arena, const Settings *settings, Dataset *dataset) {
-    const Design *design = eh_design(arena, dataset, &settings->study, settings->study.prediction);
+    Models models = eh_models(arena, dataset, &settings->study);
+    Model model = models.count ? *models.items : (Model){0};
+    const Design *design = eh_design(arena, dataset, &settings->study, model, NULL);
     return eh_tally_new(arena, &design, 1);
 }
 
@@ -45,6 +48,8 @@ static Audited conclude(Arena *arena, const Settings *settings, Dataset *dataset
     const Cube *cube = eh_cube(arena, tally->layers, population, dataset->inputs[0].name);
     const Assessment *assessment = eh_assess(arena, cube, dataset, settings->of_audit);
     eh_judge(arena, assessment, policy);
+    if (eh_has_role(cube->design, SCORE))
+        assessment->audit->thresholds = eh_find_cuts(arena, assessment, policy);
     eh_free(assessment->scratch);
 
     assessment->audit->clarify = settings->clarify_request;

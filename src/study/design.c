@@ -1,15 +1,18 @@
 #include "study/design.h"
 
 #include "base/words.h"
+#include "study/entry.h"
 
 /* The option that gives each role. */
 static const char *const OPTION_OF[ROLE_COUNT] = {
-    [FACET] = "facet",           [STRATUM] = "strata", [SEGMENT] = "by",   [LABEL] = "label",
-    [PREDICTION] = "prediction", [COUNT] = "count",    [WEIGHT] = "weight"};
+    [FACET] = "facet", [STRATUM] = "strata",      [SEGMENT] = "by",
+    [LABEL] = "label", [BASELINE] = "prediction", [PREDICTION] = "prediction",
+    [SCORE] = "score", [COUNT] = "count",         [WEIGHT] = "weight"};
 
 Strings eh_sought_names(Arena *arena, const StudyOptions *options) {
-    const Strings lists[] = {options->facets, options->strata, options->segments};
-    const char *singles[] = {options->label, options->prediction, options->count, options->weight};
+    const Strings lists[] = {options->facets, options->strata, options->segments,
+                             options->predictions, options->scores};
+    const char *singles[] = {options->label, options->count, options->weight};
 
     Strings names = {0};
     for (size_t i = 0; i < EH_LENGTH(lists); i++)
@@ -31,7 +34,8 @@ static void add_dimension(Design *design, Role role, const char *name, size_t co
 }
 
 static bool may_share_column(Role earlier, Role later) {
-    return later == PREDICTION || (earlier == FACET && later == STRATUM);
+    return earlier == BASELINE || later == BASELINE || later == PREDICTION || later == SCORE ||
+           (earlier == FACET && later == STRATUM);
 }
 
 static void add_named(Design *design, Dataset *dataset, Role role, const char *name) {
@@ -69,37 +73,13 @@ static void add_if_present(Design *design, Dataset *dataset, Role role, const ch
 
 /* ---- Options of the form COL=VALUE ---- */
 
-typedef struct Entry {
-    uint32_t column;
-    const char *value;
-} Entry;
-
-/* Splits the text at the first = that follows a column's name. */
-static Entry read_entry(Dataset *dataset, const char *option, const char *text) {
-    Arena *arena = dataset->arena;
-    const char *first = strchr(text, '=');
-    if (!first)
-        eh_fail(EH_ERROR_USAGE, "--%s takes COLUMN=VALUE, not %s", option,
-                eh_say_value(arena, text));
-
-    for (const char *sign = first; sign; sign = strchr(sign + 1, '=')) {
-        uint32_t column =
-            eh_dataset_find(dataset, eh_copy_bytes(arena, text, (size_t)(sign - text)));
-        if (column != EH_NONE)
-            return (Entry){.column = column, .value = sign + 1};
-    }
-
-    const char *name = eh_copy_bytes(arena, text, (size_t)(first - text));
-    return (Entry){.column = eh_dataset_column(dataset, option, name), .value = first + 1};
-}
-
 /* For each of the first `count` dimensions, the values of the entries that name its column. */
 static Strings *share_out(const Design *design, Dataset *dataset, const char *option,
                           Strings entries, size_t count) {
     Arena *arena = dataset->arena;
     Strings *values = EH_NEW(arena, Strings, design->count);
     for (size_t i = 0; i < entries.count; i++) {
-        Entry entry = read_entry(dataset, option, entries.items[i]);
+        Entry entry = eh_read_entry(dataset, option, entries.items[i]);
         bool is_used = false;
         for (size_t d = 0; d < count; d++) {
             if (design->dimensions[d].column != entry.column)
@@ -156,17 +136,19 @@ static Cut label_cut(Arena *arena, const StudyOptions *options, Cut bands) {
     return options->regression ? eh_no_cut(arena) : bands;
 }
 
-static void apply_cuts(Arena *arena, Design *design) {
+static void apply_cuts(Arena *arena, Design *design, const Design *first) {
     const StudyOptions *options = design->options;
     for (size_t d = 0; d < design->count; d++) {
         Dimension *dimension = &design->dimensions[d];
         if (dimension->role == LABEL)
             dimension->cut = label_cut(arena, options, dimension->cut);
-        else if (dimension->role == PREDICTION && options->prediction_cut)
-            dimension->cut = eh_cut_from_rule(arena, "prediction-cut", options->prediction_cut);
+        else if (dimension->role == BASELINE)
+            dimension->cut = first->dimensions[first->at[PREDICTION]].cut;
+        else if (dimension->role == PREDICTION && design->model.cut)
+            dimension->cut = eh_cut_from_rule(arena, "prediction-cut", design->model.cut);
         else if (dimension->role == PREDICTION && design->shares_classes)
             dimension->cut = design->dimensions[design->at[LABEL]].cut;
-        else if (eh_is_row_size(dimension->role))
+        else if (dimension->role == SCORE || eh_is_row_size(dimension->role))
             dimension->cut = eh_no_cut(arena);
     }
 }
@@ -184,21 +166,25 @@ static Want want_of(const Dimension *dimension) {
                   .advice = ADVICE[dimension->role]};
 }
 
-Design *eh_design(Arena *arena, Dataset *dataset, const StudyOptions *options,
-                  const char *prediction) {
-    bool has_own_rule = options->prediction_cut || options->prediction_positives.count;
+Design *eh_design(Arena *arena, Dataset *dataset, const StudyOptions *options, Model model,
+                  const Design *first) {
+    bool has_own_rule = model.cut || options->prediction_positives.count;
     Design *design = EH_NEW(arena, Design, 1);
     design->options = options;
     design->reading = dataset->options;
-    design->shares_classes = options->label && prediction && !has_own_rule;
+    design->model = model;
+    design->shares_classes = options->label && model.prediction && !has_own_rule;
     for (size_t role = 0; role < ROLE_COUNT; role++)
         design->at[role] = EH_NONE;
 
     add_all_named(design, dataset, FACET, options->facets, EH_MOST_FACETS);
     add_all_named(design, dataset, STRATUM, options->strata, EH_MOST_STRATA);
     add_all_named(design, dataset, SEGMENT, options->segments, EH_MOST_SEGMENTS);
+    if (first && model.prediction && !options->regression)
+        add_named(design, dataset, BASELINE, first->model.prediction);
     add_named(design, dataset, LABEL, options->label);
-    add_named(design, dataset, PREDICTION, prediction);
+    add_named(design, dataset, PREDICTION, model.prediction);
+    add_named(design, dataset, SCORE, model.score);
     add_named(design, dataset, COUNT, options->count);
     add_named(design, dataset, WEIGHT, options->weight);
     add_if_present(design, dataset, ADDED_WEIGHT, EH_WEIGHT_COLUMN);
@@ -207,8 +193,10 @@ Design *eh_design(Arena *arena, Dataset *dataset, const StudyOptions *options,
         add_dimension(design, COMPLETENESS, "", EH_ANY_MISSING);
 
     apply_column_options(arena, design, dataset);
-    apply_cuts(arena, design);
+    apply_cuts(arena, design, first);
     for (size_t d = 0; d < design->count; d++)
         design->wants[d] = want_of(&design->dimensions[d]);
+    if (first && eh_has_role(design, BASELINE))
+        design->wants[design->at[BASELINE]] = first->wants[first->at[PREDICTION]];
     return design;
 }

@@ -3,17 +3,19 @@
 
 #include "input/dataset.h"
 #include "study/cut.h"
-#include "study/options.h"
+#include "study/models.h"
 
 enum { EH_MOST_FACETS = 32, EH_MOST_STRATA = 8, EH_MOST_SEGMENTS = 8, EH_MOST_CLASSES = 10000 };
 
 /* A design's dimensions come in this order. */
 typedef enum Role {
-    FACET,   /* its groups are compared */
-    STRATUM, /* they are also compared within each of its values */
-    SEGMENT, /* each of its values can be audited alone */
+    FACET,    /* its groups are compared */
+    STRATUM,  /* they are also compared within each of its values */
+    SEGMENT,  /* each of its values can be audited alone */
+    BASELINE, /* the first model's prediction, against which a rival's is tested */
     LABEL,
     PREDICTION,
+    SCORE,
     COUNT,
     WEIGHT,
     ADDED_WEIGHT, /* the two columns that rebalancing adds */
@@ -52,6 +54,7 @@ typedef struct Dimension {
 typedef struct Design {
     const StudyOptions *options;
     const ReadOptions *reading;
+    Model model;
     Dimension dimensions[EH_MOST_DIMENSIONS];
     Want wants[EH_MOST_DIMENSIONS]; /* one per dimension */
     size_t count, facet_count, axis_count;
@@ -62,10 +65,11 @@ typedef struct Design {
 /* The names that the header must hold, for eh_dataset_open. The arena owns the list. */
 Strings eh_sought_names(Arena *arena, const StudyOptions *options);
 
-/* Finds the options' columns in the dataset. `prediction` is a model's column, or NULL. Fails if
- * one is absent, or has two parts that do not go together. The result borrows the options. */
-Design *eh_design(Arena *arena, Dataset *dataset, const StudyOptions *options,
-                  const char *prediction);
+/* Finds the options' columns in the dataset. `first` is the design that this model is a rival of,
+ * or NULL. Fails if a column is absent, or has two parts that do not go together. The result
+ * borrows the options. */
+Design *eh_design(Arena *arena, Dataset *dataset, const StudyOptions *options, Model model,
+                  const Design *first);
 
 /* Whether any dimension has the role. */
 static inline bool eh_has_role(const Design *design, Role role) {

@@ -14,8 +14,10 @@ typedef struct StudyOptions {
     bool is_adverse;   /* they are unfavourable */
     bool regression, collapse_label;
 
-    const char *prediction, *prediction_cut;
+    Strings predictions, scores;
+    Strings prediction_cuts; /* each entry is RULE or COL=RULE */
     Strings prediction_positives;
+    bool group_cuts;
     bool needs_both; /* a row counts only if it has a label and a prediction */
     bool flip_test, clarify_flip_test;
     Strings keep; /* columns that play no part in the distances between rows */

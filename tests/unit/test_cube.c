@@ -24,9 +24,10 @@ static const Tally *count_models(Arena *arena) {
         eh_dataset_open(arena, &READING, &(eh_input){.bytes = csv.data, .size = csv.size}, 1,
                         eh_sought_names(arena, options), false);
 
-    const Design *designs[MODELS] = {eh_design(arena, dataset, options, "a"),
-                                     eh_design(arena, dataset, options, "b"),
-                                     eh_design(arena, dataset, options, "c")};
+    const Design *designs[MODELS] = {
+        eh_design(arena, dataset, options, (Model){.prediction = "a"}, NULL),
+        eh_design(arena, dataset, options, (Model){.prediction = "b"}, NULL),
+        eh_design(arena, dataset, options, (Model){.prediction = "c"}, NULL)};
     Tally *counted = eh_tally_new(arena, designs, MODELS);
     eh_tally_count(counted, dataset);
     assert_int_equal(dataset->passes, 1);

@@ -12,12 +12,19 @@ static json_t *put_object(json_t *parent, const char *key) {
     return eh_json_put(parent, key, json_object());
 }
 
+/* Schema 1 has a text for these options, which are lists only when they repeat. */
+static bool is_written_as_list(const GivenOption *option) {
+    bool may_be_text = eh_same(option->name, "prediction") ||
+                       eh_same(option->name, "prediction-cut") || eh_same(option->name, "strata");
+    return option->form == FORM_LIST && (option->values.count > 1 || !may_be_text);
+}
+
 /* In the form that --config reads. */
 static void put_options(Arena *arena, json_t *root, const Audit *audit) {
     json_t *options = put_object(root, "options");
     for (size_t i = 0; i < audit->options.count; i++) {
         const GivenOption *option = &audit->options.items[i];
-        if (option->form == FORM_LIST)
+        if (is_written_as_list(option))
             eh_json_put_strings(options, option->name, option->values);
         else if (option->form == FORM_SWITCH)
             eh_json_put(options, option->name, json_true());
@@ -259,6 +266,10 @@ void eh_json_write_audit(JsonWriter *writer, const eh_report *report) {
     eh_json_put_remarks(writer, piece, "summary", "summary_remarks", audit->summary);
     eh_json_put_notes(writer, piece, audit->notes);
     eh_json_write_members(writer);
+    if (audit->thresholds)
+        eh_json_write_thresholds(writer, audit);
+    if (audit->rivals)
+        eh_json_write_rivals(writer, audit);
     eh_json_write_judgement(writer, audit);
 }
 

@@ -221,6 +221,8 @@ void eh_lay_out_audit(Page *page, const eh_report *report) {
     lay_out_quality(page, audit);
     for (int topic = 0; topic < TOPIC_COUNT && !page->style.findings_only; topic++)
         eh_lay_out_topic(page, audit, (Topic)topic);
+    if (audit->thresholds && !page->style.findings_only)
+        eh_lay_out_thresholds(page, audit);
     if (eh_is_roomy(page))
         lay_out_treatment(page, audit);
 }

@@ -7,6 +7,13 @@
 /* Writes the members that hold the policy, the findings and the verdict. */
 void eh_json_write_judgement(JsonWriter *writer, const Audit *audit);
 
+/* Each writes its members of an audit that has them. */
+void eh_json_write_thresholds(JsonWriter *writer, const Audit *audit);
+void eh_json_write_rivals(JsonWriter *writer, const Audit *audit);
+
+/* The section on cutting the score, of an audit that has thresholds. */
+void eh_lay_out_thresholds(Page *page, const Audit *audit);
+
 /* The findings under their heading, if there are any. */
 void eh_lay_out_findings(Page *page, const Audit *audit);
 

@@ -1,0 +1,44 @@
+/* Several models of the same rows, as data. */
+#pragma once
+
+#include "report/audit.h"
+
+/* A model less the first one, on the rows that both predict. */
+typedef struct Pairing {
+    double rows, differing_rows;
+    Value accuracy;       /* not present without a label */
+    Value *lowest_ratios; /* per single column */
+} Pairing;
+
+typedef struct Rival {
+    const char *column;
+    const Audit *audit;     /* judged by the rules on models alone */
+    const Pairing *pairing; /* NULL for the first, and unless both say yes or no */
+    Strings beaten_by;      /* the models that are both more accurate and fairer */
+} Rival;
+
+typedef struct Rivals {
+    Rival *items;
+    size_t count; /* at least 2 */
+} Rivals;
+
+/* How many of the audit's facets are single columns. */
+size_t eh_column_count(const Audit *audit);
+
+/* A model's lowest impact ratio, among the known groups with enough predictions. */
+typedef struct Lowest {
+    const Facet *facet;
+    const Group *group; /* NULL, with an undefined value, if no two groups can be compared */
+    Value ratio;
+} Lowest;
+
+/* That of a single column. */
+Lowest eh_lowest_in(const Audit *audit, const Facet *facet);
+
+/* The lowest of all single columns. */
+Lowest eh_lowest_of(const Audit *audit);
+
+/* A measure of the whole dataset, by its id. */
+static inline Value eh_overall(const Audit *audit, const char *id) {
+    return eh_group_value(&audit->whole, audit->whole.groups, id);
+}
