@@ -23,6 +23,11 @@ void eh_page_fold(Page *page, const char *title) {
         page->pen->fold(page, title);
 }
 
+void eh_page_chart(Page *page, const Chart *chart) {
+    if (page->pen->chart)
+        page->pen->chart(page, chart);
+}
+
 void eh_page_section(Page *page, const char *heading, Strings items) {
     if (!items.count)
         return;

@@ -48,6 +48,30 @@ typedef struct HeatMap {
     Tile *tiles; /* by rows */
 } HeatMap;
 
+/* It is left out unless both numbers are finite. */
+typedef struct Point {
+    double x, y;
+    const char *label; /* or NULL */
+    bool is_marked;
+} Point;
+
+typedef struct Series {
+    const char *name; /* for the legend, or NULL */
+    Point *points;
+    size_t count;
+    bool is_joined; /* by a line, in the order given */
+} Series;
+
+typedef struct Chart {
+    const char *title, *caption; /* the caption may be NULL */
+    const char *x_title, *y_title;
+    Series *series;
+    size_t series_count;
+    double x_line, y_line; /* a cut or a limit; NaN for none */
+    bool has_diagonal;     /* where y is x */
+    bool x_is_share, y_is_share;
+} Chart;
+
 typedef struct Notice {
     Status status;
     const char *subject; /* a heading, for pens that have room */
@@ -71,6 +95,7 @@ typedef struct Pen {
     /* These may be NULL. A pen that draws heat maps also gets fuller tables. */
     void (*explanation)(Page *, const char *text);
     void (*heat_maps)(Page *, const HeatMap *, size_t count);
+    void (*chart)(Page *, const Chart *);
     void (*fold)(Page *, const char *title); /* opens a part that readers may skip; NULL ends it */
     void (*end)(Page *);
 } Pen;
@@ -98,6 +123,8 @@ EH_PRINTF(2, 3) void eh_page_say(Page *page, const char *format, ...);
 void eh_page_fold(Page *page, const char *title);
 /* A paragraph of our own for newcomers, where the pen has room. */
 void eh_page_explain(Page *page, const char *text);
+/* Draws the chart where the pen can, unless it has no points. */
+void eh_page_chart(Page *page, const Chart *chart);
 /* A heading and a list, if there are any items. */
 void eh_page_section(Page *page, const char *heading, Strings items);
 

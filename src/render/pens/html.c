@@ -171,6 +171,7 @@ const Pen EH_HTML_PEN = {
     .grid = put_grid,
     .explanation = explanation,
     .heat_maps = eh_svg_heat_maps,
+    .chart = eh_svg_chart,
     .fold = fold,
     .end = end,
 };

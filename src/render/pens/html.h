@@ -11,3 +11,6 @@ void eh_svg_plot(Page *page, const Plot *plot);
 
 /* Draws the maps side by side, as far as the screen allows. */
 void eh_svg_heat_maps(Page *page, const HeatMap *maps, size_t count);
+
+/* Draws the chart with its legend, unless it has no points. */
+void eh_svg_chart(Page *page, const Chart *chart);
