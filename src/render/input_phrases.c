@@ -1,6 +1,10 @@
 /* The words of the remarks that any job makes about its inputs. */
 #include "render/remarks.h"
 
+#define RANK_CUT                                                                                   \
+    "In {facet:quoted}, the cut {rule:quoted} came to {cut}, which selects {share:percent} of "    \
+    "the rows with a number"
+
 const Phrase EH_INPUT_PHRASES[] = {
     {"text", "{text}"},
     {"line", "line {line}"},
@@ -11,5 +15,8 @@ const Phrase EH_INPUT_PHRASES[] = {
                       "is {next:quoted}."},
     {"repeated_headers", "Skipped {lines:line} that repeated the header."},
     {"totals_rows", "Skipped {rows:totals row} below the table."},
+    {"rank_cut", RANK_CUT "."},
+    {"rank_cut_long", RANK_CUT ": every row at {value} is in, as equal values stay together."},
+    {"rank_cut_short", RANK_CUT ": every row at {value} is out, or no row would be."},
     {0},
 };

@@ -55,8 +55,10 @@ Cut eh_cut_from_rule(Arena *arena, const char *option, const char *rule) {
             return cut;
         }
     }
-    eh_fail(EH_ERROR_USAGE, "--%s takes a rule such as '>=10', '>10', '<=10' or '<10', not %s",
-            option, eh_say_value(arena, rule));
+    eh_fail(
+        EH_ERROR_USAGE,
+        "--%s takes a rule such as '>=10', '>10', '<=10', '<10', '>median' or 'top 10%%', not %s",
+        option, eh_say_value(arena, rule));
 }
 
 Cut eh_cut_from_bands(Arena *arena, const char *text) {
