@@ -68,6 +68,13 @@ TEST(a_label_without_room_is_left_out) {
     assert_false(spot.has_room);
 }
 
+TEST(a_label_keeps_off_the_limit) {
+    Spot spot = {.x = 0.5, .y = 100, .label_width = 50};
+    Area area = {.least_width = 280, .most_width = 640, .height = 240, .level = 102};
+    eh_place_labels(area, &spot, 1);
+    assert_true(spot.has_room && fabs(spot.y + spot.down - area.level) > 7);
+}
+
 static const char *draw(Arena *arena, const Pen *pen, Series *series, size_t count) {
     Text out = {.arena = arena};
     Page page = {.arena = arena, .voice = {.arena = arena}, .out = &out, .pen = pen};
@@ -113,6 +120,7 @@ int main(void) {
         cmocka_unit_test(the_largest_numbers_lie_at_the_ends),
         cmocka_unit_test(crowded_labels_stay_apart_and_inside_at_every_width),
         cmocka_unit_test(a_label_without_room_is_left_out),
+        cmocka_unit_test(a_label_keeps_off_the_limit),
         cmocka_unit_test(points_lie_on_the_scales_and_text_is_escaped),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -338,9 +338,11 @@ void eh_svg_chart(Page *page, const Chart *chart) {
     if (!fit_scales(&drawing))
         return;
 
-    size_t margin = LETTER * drawing.y.widest + TICK_GAP;
+    size_t margin = LETTER * drawing.y.widest + TICK_GAP + HALF_LETTER;
     drawing.area = (Area){
         .least_width = LEAST_WIDTH - (double)margin, .most_width = MOST_WIDTH, .height = HEIGHT};
+    if (isfinite(chart->y_line))
+        drawing.area.level = down(&drawing, chart->y_line);
     find_symbols(&drawing);
 
     eh_html(page, "<figure class=\"chart\"><b>", chart->title, "</b>");

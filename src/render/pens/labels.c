@@ -53,7 +53,8 @@ static bool is_inside(Area area, Box box) {
 }
 
 static bool is_free(Area area, Box box, const Spot *spots, size_t count) {
-    if (!is_inside(area, box))
+    bool is_struck_out = area.level > 0 && box.top < area.level && area.level < box.bottom;
+    if (is_struck_out || !is_inside(area, box))
         return false;
 
     for (size_t i = 0; i < count; i++) {

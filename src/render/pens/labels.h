@@ -8,6 +8,7 @@
 typedef struct Area {
     double least_width, most_width;
     double height;
+    double level; /* from the top, of a line that labels keep off; 0 for none */
 } Area;
 
 /* A point that is drawn with a symbol. */
