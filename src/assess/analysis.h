@@ -18,6 +18,13 @@ typedef struct Analysis {
 /* Sums the cells into the groups of a facet whose columns are set. */
 void eh_count_facet(const Analysis *analysis, FacetSums *sums);
 
+/* Gives the facet's listed groups, and their yardsticks, their scores. `group_of` has each cell's
+ * position among the groups: their count for the ungrouped rows, and EH_NONE for no group. */
+void eh_score_groups(const Analysis *analysis, FacetSums *facet, const uint32_t *group_of);
+
+/* Gives the scored groups of single columns, and the whole, their distribution and calibration. */
+void eh_describe_scores(const Analysis *analysis);
+
 /* Takes every measure of a counted facet and of its groups. */
 void eh_measure_facet(const Analysis *analysis, FacetSums *sums);
 

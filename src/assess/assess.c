@@ -20,6 +20,8 @@ static unsigned needs_met(const Cube *cube) {
         has |= NEEDS_MANY_CLASSES;
     if (has_model)
         has |= NEEDS_PREDICTION;
+    if (eh_has_role(cube->design, SCORE))
+        has |= NEEDS_SCORE;
     if (options->strata.count)
         has |= NEEDS_STRATA;
     if (options->population)
@@ -64,6 +66,17 @@ static void account_for_rows(Arena *arena, Audit *audit, const Cube *cube) {
     }
 }
 
+/* The threshold that turns the score into the prediction, or NaN. */
+static double score_cut(const Design *design) {
+    if (!eh_has_role(design, SCORE) || !eh_has_role(design, PREDICTION))
+        return NAN;
+
+    const Dimension *prediction = &design->dimensions[design->at[PREDICTION]];
+    bool is_cut_score = prediction->column == design->dimensions[design->at[SCORE]].column &&
+                        prediction->cut.edge_count == 1;
+    return is_cut_score ? prediction->cut.edges[0] : NAN;
+}
+
 static Audit *new_audit(Arena *arena, const Cube *cube, const Dataset *dataset) {
     const Design *design = cube->design;
     Audit *audit = EH_NEW(arena, Audit, 1);
@@ -71,6 +84,8 @@ static Audit *new_audit(Arena *arena, const Cube *cube, const Dataset *dataset) 
                      .paths = dataset->paths,
                      .has = needs_met(cube),
                      .is_adverse = design->options->is_adverse,
+                     .score = design->model.score,
+                     .score_cut = score_cut(design),
                      .min_group = design->options->min_group};
     account_for_rows(arena, audit, cube);
     eh_add_remarks(arena, &audit->notes, dataset->notes);
@@ -231,6 +246,8 @@ Assessment *eh_assess(Arena *arena, const Cube *cube, Dataset *dataset, GivenOpt
     if (audit->has & (NEEDS_FLIP_TEST | NEEDS_CLARIFY_FLIP_TEST))
         eh_run_flip_test(&analysis, dataset);
     for_each_facet(&analysis, eh_measure_facet);
+    if (audit->score)
+        eh_describe_scores(&analysis);
     eh_take_notes(arena, assessment);
     eh_summarise(arena, assessment);
     return assessment;

@@ -301,6 +301,23 @@ static void mark_focus(const Analysis *analysis, const FacetSums *sums) {
         sums->facet->groups[g].is_focus = variable->categories[g].is_focus;
 }
 
+/* Per cell: what eh_score_groups asks for. Groups are listed in order of their ids. */
+static const uint32_t *number_groups(const Analysis *analysis, Arena *arena, const FacetSums *sums,
+                                     Buckets buckets, size_t id_count) {
+    size_t width = sums->facet->columns.count;
+    uint32_t *group_of = EH_NEW(arena, uint32_t, analysis->cell_count);
+    uint32_t listed = 0;
+    for (size_t id = 0; id < id_count; id++) {
+        uint32_t group = width == 1 ? (uint32_t)sums->group_count : EH_NONE;
+        if (eh_cell_has_values(analysis, sums->dimensions, width,
+                               buckets.members[buckets.starts[id]]))
+            group = listed++;
+        for (size_t i = buckets.starts[id]; i < buckets.starts[id + 1]; i++)
+            group_of[buckets.members[i]] = group;
+    }
+    return group_of;
+}
+
 void eh_count_facet(const Analysis *analysis, FacetSums *sums) {
     Arena *scratch = eh_arena(sums->scratch);
     Ranking ranking = rank_cells(analysis, scratch, sums);
@@ -322,6 +339,10 @@ void eh_count_facet(const Analysis *analysis, FacetSums *sums) {
         count_group(analysis, sums, stratifier, buckets.members + buckets.starts[id],
                     buckets.starts[id + 1] - buckets.starts[id]);
     set_yardsticks(analysis, sums);
+    if (analysis->audit->score && sums->lists_groups)
+        eh_score_groups(analysis, sums,
+                        number_groups(analysis, scratch, sums, buckets, ranking.id_count));
+
     sums->facet->possible = sums->summary.possible;
     sums->facet->present = sums->summary.present;
     if (sums->facet->columns.count == 1)

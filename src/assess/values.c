@@ -81,6 +81,8 @@ static void total_group(const Audit *audit, const GroupSums *sums) {
         group->lacking.label = eh_frequency_of(&sums->own, ALL_ROWS & ~LABELLED_ROWS).rows;
     if (eh_audit_has(audit, NEEDS_PREDICTION))
         group->lacking.prediction = eh_frequency_of(&sums->own, ALL_ROWS & ~PREDICTED_ROWS).rows;
+    if (audit->score)
+        group->lacking.score = frequency.rows - eh_scored_rows(sums->own.scores, false).rows;
     for (Decider decider = 0; decider < DECIDER_COUNT; decider++)
         group->one_sided[decider] = (OneSided){.strata = sums->strata[decider].one_sided_strata,
                                                .rows = sums->strata[decider].one_sided_rows};

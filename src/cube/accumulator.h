@@ -3,6 +3,7 @@
  * accumulators/ and name it here. */
 #pragma once
 
+#include "measure/scores.h"
 #include "study/design.h"
 
 /* A batch of rows whose cells are known. */
@@ -12,7 +13,7 @@ typedef struct RowBatch {
     const Column *const *columns; /* per dimension */
     const uint32_t *cells;        /* per row */
     /* Per row, and checked; NULL where the design lacks the role. */
-    const double *counts, *weights, *added_weights, *parents;
+    const double *counts, *weights, *added_weights, *parents, *scores;
 } RowBatch;
 
 typedef struct Accumulator {
@@ -30,7 +31,8 @@ typedef struct Accumulator {
 } Accumulator;
 
 /* Every design needs just one of the first two, so a cell's first sums say how many rows it has. */
-#define EH_ACCUMULATORS(EACH) EACH(EH_ROW_COUNT) EACH(EH_FREQUENCY) EACH(EH_MOMENTS)
+#define EH_ACCUMULATORS(EACH)                                                                      \
+    EACH(EH_ROW_COUNT) EACH(EH_FREQUENCY) EACH(EH_MOMENTS) EACH(EH_TENTH_SUMS)
 
 #define EH_DECLARE(name) extern const Accumulator name;
 EH_ACCUMULATORS(EH_DECLARE)
@@ -39,7 +41,7 @@ EH_ACCUMULATORS(EH_DECLARE)
 enum { EH_MOST_ACCUMULATORS = 8 };
 
 /* The numbers of the column with this role, or NULL if there is none. Fails on one that the role
- * cannot have, such as a negative weight. A missing weight, label or prediction is NaN. */
+ * cannot have, such as a negative weight. A missing weight, label, prediction or score is NaN. */
 const double *eh_checked_numbers(const RowBatch *rows, Role role);
 
 /* How many observations a row stands for. */
@@ -73,3 +75,9 @@ static inline void eh_sums_add(ExactSums *sums, const double terms[EH_LANES]) {
 static inline double eh_sums_total(const ExactSums *sums, int lane) {
     return sums->high[lane] + sums->low[lane];
 }
+
+/* What EH_TENTH_SUMS keeps, and the lanes of each tenth. */
+typedef struct TenthSums {
+    ExactSums tenths[EH_TENTHS];
+} TenthSums;
+enum { TENTH_WEIGHT, TENTH_SCORE, TENTH_SQUARE };

@@ -41,7 +41,8 @@ void eh_cells_append(Cells *cells, const Cells *from, size_t cell) {
     cells->count++;
 }
 
-Cells eh_cells_compacted(Arena *arena, const Cells *cells, const size_t *radixes) {
+Cells eh_cells_compacted(Arena *arena, const Cells *cells, const size_t *radixes,
+                         uint32_t **moved) {
     Ranking ranking = eh_ranking(arena, cells->count);
     for (size_t d = 0; d < cells->width; d++) {
         if (radixes[d] <= 1)
@@ -65,7 +66,7 @@ Cells eh_cells_compacted(Arena *arena, const Cells *cells, const size_t *radixes
             accumulator->merge(eh_sums_at(&compacted, a, ranking.ids[cell]),
                                eh_sums_at(cells, a, cell));
     }
-    eh_free(ranking.ids);
+    *moved = ranking.ids;
     return compacted;
 }
 

@@ -27,8 +27,9 @@ void eh_cells_reserve(Cells *cells, size_t count);
 /* Appends a copy of a cell of the same shape. */
 void eh_cells_append(Cells *cells, const Cells *from, size_t cell);
 
-/* The cells in order of their codes, each below its radix, with those that are equal added up. */
-Cells eh_cells_compacted(Arena *arena, const Cells *cells, const size_t *radixes);
+/* The cells in order of their codes, each below its radix, with those that are equal added up.
+ * Sets `moved` to where each cell went, in an array that the arena owns. */
+Cells eh_cells_compacted(Arena *arena, const Cells *cells, const size_t *radixes, uint32_t **moved);
 
 /* A cell's sums under the accumulator at this position. */
 static inline void *eh_sums_at(const Cells *cells, size_t position, size_t cell) {

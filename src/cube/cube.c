@@ -20,14 +20,26 @@ Exclusion eh_early_exclusion(const Layer *layer, const uint32_t *codes) {
     return USED;
 }
 
+uint32_t eh_last_code(const Layer *layer, const uint32_t *codes) {
+    Exclusion early = eh_early_exclusion(layer, codes);
+    uint32_t score = layer->design->at[SCORE];
+    if (early == USED && score != EH_NONE && eh_spells_missing(layer, score, codes[score]))
+        return EH_UNSCORED;
+    return early;
+}
+
+static Exclusion exclusion_in(uint32_t last_code) {
+    return last_code == EH_UNSCORED ? USED : (Exclusion)last_code;
+}
+
 /* ---- Spellings ---- */
 
 /* What the layer's cells hold, before they are folded. */
 typedef struct Survey {
-    uint32_t *exclusions;             /* per cell: the early one */
+    uint32_t *last_codes;             /* per cell */
     double *rows[EH_MOST_DIMENSIONS]; /* per spelling */
     double rows_read;
-    bool has_incomplete, has_weightless, has_others;
+    bool has_incomplete, has_others, keeps_some_apart;
 } Survey;
 
 /* Whether a row that is left out early still shows its value in a dimension. One without a weight
@@ -42,7 +54,7 @@ static bool shows_value(Exclusion exclusion, Role role) {
 
 static Survey survey_layer(Arena *arena, const Layer *layer) {
     const Cells *cells = &layer->cells;
-    Survey survey = {.exclusions = EH_NEW(arena, uint32_t, cells->count)};
+    Survey survey = {.last_codes = EH_NEW(arena, uint32_t, cells->count)};
     for (size_t d = 0; d < cells->width; d++)
         survey.rows[d] = EH_NEW(arena, double, layer->spellings[d].count);
 
@@ -53,11 +65,11 @@ static Survey survey_layer(Arena *arena, const Layer *layer) {
 
         /* A cell whose count is 0 is set aside like an incomplete one, and adds nothing there. */
         double rows = eh_cell_frequency(cells, cell).rows;
-        Exclusion exclusion = rows > 0 ? eh_early_exclusion(layer, codes) : INCOMPLETE;
-        survey.exclusions[cell] = exclusion;
+        survey.last_codes[cell] = rows > 0 ? eh_last_code(layer, codes) : INCOMPLETE;
+        Exclusion exclusion = exclusion_in(survey.last_codes[cell]);
         survey.rows_read += rows;
         survey.has_incomplete |= exclusion == INCOMPLETE;
-        survey.has_weightless |= exclusion == NO_WEIGHT;
+        survey.keeps_some_apart |= survey.last_codes[cell] != USED;
         survey.has_others |= exclusion == USED;
 
         for (size_t d = 0; d < cells->width; d++)
@@ -140,7 +152,8 @@ static void fold_spellings(Cube *cube, const Survey *survey, size_t first, size_
 
 /* ---- Cells ---- */
 
-static Cells fold_cells(const Cube *cube, Arena *scratch, const Survey *survey) {
+/* Sets `moved` to the cell that each of the layer's became. */
+static Cells fold_cells(const Cube *cube, Arena *scratch, const Survey *survey, uint32_t **moved) {
     const Cells *raw = &cube->layer->cells;
     size_t axes = cube->design->axis_count;
     Cells folded = *raw; /* a view with the same sums, and other codes */
@@ -153,14 +166,14 @@ static Cells fold_cells(const Cube *cube, Arena *scratch, const Survey *survey) 
         radixes[d] = (size_t)missing + 1;
         folded.codes[d] = eh_reserve(scratch, NULL, raw->count, sizeof(uint32_t));
         for (size_t cell = 0; cell < raw->count; cell++) {
-            bool is_shown = shows_value((Exclusion)survey->exclusions[cell], role);
+            bool is_shown = shows_value(exclusion_in(survey->last_codes[cell]), role);
             folded.codes[d][cell] = is_shown ? cube->of_spelling[d][raw->codes[d][cell]] : missing;
         }
     }
 
-    folded.codes[axes] = survey->exclusions;
-    radixes[axes] = survey->has_incomplete || survey->has_weightless ? EXCLUSION_COUNT : 1;
-    return eh_cells_compacted(cube->arena, &folded, radixes);
+    folded.codes[axes] = survey->last_codes;
+    radixes[axes] = survey->keeps_some_apart ? EH_UNSCORED + 1 : 1;
+    return eh_cells_compacted(cube->arena, &folded, radixes, moved);
 }
 
 static bool lacks(const Cube *cube, Role role, size_t cell) {
@@ -171,7 +184,7 @@ static bool lacks(const Cube *cube, Role role, size_t cell) {
 /* A row counts if any measure can use it. Clarify uses only those that have both outcomes. */
 static Exclusion exclusion_of(const Cube *cube, size_t cell) {
     const Design *design = cube->design;
-    Exclusion early = (Exclusion)cube->cells.codes[design->axis_count][cell];
+    Exclusion early = exclusion_in(cube->cells.codes[design->axis_count][cell]);
     if (early != USED)
         return early;
 
@@ -179,6 +192,8 @@ static Exclusion exclusion_of(const Cube *cube, size_t cell) {
     bool has_prediction = eh_has_role(design, PREDICTION) && !lacks(cube, PREDICTION, cell);
     bool label_suffices = !design->options->needs_both;
     bool prediction_suffices = label_suffices && !design->options->regression;
+    if (eh_cell_has_score(cube, cell) && prediction_suffices)
+        return USED;
     if (lacks(cube, LABEL, cell) && !(has_prediction && prediction_suffices))
         return NO_LABEL;
     if (lacks(cube, PREDICTION, cell) && !(has_label && label_suffices))
@@ -197,6 +212,25 @@ static void account_for_rows(Cube *cube) {
         if (exclusion != INCOMPLETE && exclusion != NO_WEIGHT)
             cube->rows_added += frequency.rows - frequency.originals;
     }
+}
+
+/* Takes the scores of `count` cells, each of which became `moved[cell]` here, or else EH_NONE. */
+static void take_scores(Cube *cube, const ScoreTable *scores, uint32_t *moved, size_t count) {
+    for (size_t cell = 0; cell < count; cell++)
+        if (moved[cell] != EH_NONE && cube->exclusions[moved[cell]] != USED)
+            moved[cell] = EH_NONE;
+
+    cube->scores = eh_scores_moved(cube->arena, scores, moved, cube->cells.count);
+    cube->bins = cube->scores.bins;
+    cube->bin_count = cube->scores.bin_count;
+}
+
+static void require_scores(const Cube *cube) {
+    const Design *design = cube->design;
+    if (eh_has_role(design, SCORE) && !cube->bin_count)
+        eh_fail(EH_ERROR_INPUT,
+                "column %s has no score in any row that counts; check the column, or see --missing",
+                eh_say_value(cube->arena, design->dimensions[design->at[SCORE]].name));
 }
 
 /* Adds a cell without rows or values, and returns its position among all cells. */
@@ -279,10 +313,15 @@ const Cube *eh_cube(Arena *arena, const Layer *layer, const Population *populati
         else if (role != PREDICTION || !design->shares_classes)
             fold_spellings(cube, &survey, d, d);
     }
-    cube->cells = fold_cells(cube, scratch, &survey);
+
+    uint32_t *moved;
+    cube->cells = fold_cells(cube, scratch, &survey, &moved);
     account_for_rows(cube);
     if (cube->rows_by_exclusion[USED] <= 0)
         fail_no_rows(cube, &survey, name);
+    take_scores(cube, &layer->scores, moved, layer->cells.count);
+    require_scores(cube);
+    eh_free(moved);
     eh_free(scratch);
 
     eh_cube_review(cube);
@@ -300,10 +339,17 @@ const Cube *eh_slice(Arena *arena, const Cube *cube, size_t axis, uint32_t categ
     memcpy(slice->variables, cube->variables, sizeof slice->variables);
     memcpy(slice->of_spelling, cube->of_spelling, sizeof slice->of_spelling);
 
-    for (size_t cell = 0; cell < cube->cells.count; cell++)
-        if (cube->cells.codes[axis][cell] == category)
+    uint32_t *moved = EH_NEW(arena, uint32_t, cube->cells.count);
+    for (size_t cell = 0; cell < cube->cells.count; cell++) {
+        bool is_inside = cube->cells.codes[axis][cell] == category;
+        moved[cell] = is_inside ? (uint32_t)slice->cells.count : EH_NONE;
+        if (is_inside)
             eh_cells_append(&slice->cells, &cube->cells, cell);
+    }
     account_for_rows(slice);
+    take_scores(slice, &cube->scores, moved, cube->cells.count);
+    eh_free(moved);
+
     add_empty_cells(slice);
     return slice;
 }

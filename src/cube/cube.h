@@ -17,6 +17,9 @@ typedef enum Exclusion {
     EXCLUSION_COUNT
 } Exclusion;
 
+/* The last code of a cell whose rows would be USED so far, but have no score. */
+enum { EH_UNSCORED = EXCLUSION_COUNT };
+
 /* The cells of a column that have one spelling of missing. */
 typedef struct MissingCells {
     const char *column, *text;
@@ -34,7 +37,7 @@ typedef struct Cube {
     uint32_t *of_spelling[EH_MOST_DIMENSIONS]; /* per code of the layer: its category */
 
     /* In order of their categories. After the axes comes one more code, which keeps apart the rows
-     * that are INCOMPLETE or have NO_WEIGHT. */
+     * that are INCOMPLETE, have NO_WEIGHT or are EH_UNSCORED. */
     Cells cells;
     uint8_t *exclusions; /* per cell */
     /* The codes go on past `cells.count`, for groups that are declared or expected but may have no
@@ -44,6 +47,7 @@ typedef struct Cube {
 
     const ScoreBin *bins; /* of the score, if there is one */
     size_t bin_count;
+    ScoreTable scores; /* of the cells that are USED; those are its bins */
 
     double rows_read, rows_by_exclusion[EXCLUSION_COUNT], rows_added;
     MissingCells *missing; /* commonest first */
@@ -69,6 +73,18 @@ static inline const Variable *eh_variable_of(const Cube *cube, Role role) {
 /* A cell's category on that axis, or 0 if there is none. */
 static inline uint32_t eh_category_of(const Cube *cube, Role role, size_t cell) {
     return eh_has_role(cube->design, role) ? cube->cells.codes[cube->design->at[role]][cell] : 0;
+}
+
+/* Whether the rows of a cell have a score. */
+static inline bool eh_cell_has_score(const Cube *cube, size_t cell) {
+    return eh_has_role(cube->design, SCORE) &&
+           cube->cells.codes[cube->design->axis_count][cell] == USED;
+}
+
+/* Whether there are scores, and all lie from 0 to 1. */
+static inline bool eh_is_probability(const Cube *cube) {
+    return cube->bin_count && cube->bins->least >= 0 &&
+           cube->bins[cube->bin_count - 1].greatest <= 1;
 }
 
 /* On a later pass, finds each row's cell of the cube. Each thread needs its own. */

@@ -34,6 +34,19 @@ static void put_block(Text *out, Span block) {
     eh_text_bytes(out, block.data, block.size);
 }
 
+static void put_scores(Text *out, const ScoreTable *scores) {
+    put_count(out, scores->count);
+    if (!scores->count)
+        return;
+
+    put_count(out, scores->bin_count);
+    put_count(out, scores->shift);
+    put_block(out, (Span){.data = (const char *)scores->bins,
+                          .size = scores->bin_count * sizeof *scores->bins});
+    put_block(out, (Span){.data = (const char *)scores->counts,
+                          .size = scores->count * sizeof *scores->counts});
+}
+
 static void put_layer(Text *out, const Layer *layer) {
     const Cells *cells = &layer->cells;
     put_count(out, cells->count);
@@ -48,6 +61,7 @@ static void put_layer(Text *out, const Layer *layer) {
         put_block(out, (Span){.data = (const char *)cells->codes[d],
                               .size = cells->count * sizeof(uint32_t)});
     }
+    put_scores(out, &layer->scores);
 }
 
 void eh_tally_save(Text *out, const Tally *tally, Strings names) {
@@ -136,6 +150,25 @@ static void take_codes(Arena *scratch, Span *in, Layer *layer, size_t d, size_t 
     }
 }
 
+static ScoreTable take_scores(Arena *scratch, Span *in, size_t cell_count) {
+    ScoreTable scores = {.count = take_count(in)};
+    if (!scores.count)
+        return scores;
+
+    scores.bin_count = take_count(in);
+    uint64_t shift = take_count(in);
+    require(scores.count <= in->size && scores.bin_count <= EH_MOST_BINS && shift < EH_KEY_BITS);
+    scores.shift = (unsigned)shift;
+    scores.bins = EH_NEW(scratch, ScoreBin, scores.bin_count);
+    scores.counts = EH_NEW(scratch, ScoreCount, scores.count);
+    take_array(in, scores.bins, scores.bin_count * sizeof *scores.bins);
+    take_array(in, scores.counts, scores.count * sizeof *scores.counts);
+
+    for (size_t i = 0; i < scores.count; i++)
+        require(scores.counts[i].cell < cell_count && scores.counts[i].bin < scores.bin_count);
+    return scores;
+}
+
 static void take_layer(Arena *scratch, Span *in, Tally *tally, Layer *layer) {
     Cells *cells = &layer->cells;
     uint64_t count = take_count(in);
@@ -146,6 +179,9 @@ static void take_layer(Arena *scratch, Span *in, Tally *tally, Layer *layer) {
         take_array(in, eh_sums_at(cells, a, cells->count), count * cells->accumulators[a]->size);
     for (size_t d = 0; d < cells->width; d++)
         take_codes(scratch, in, layer, d, count);
+
+    ScoreTable scores = take_scores(scratch, in, count);
+    eh_scores_add(tally->arena, &layer->scores, &scores, cells->count, cells->count + count);
     cells->count += count;
 }
 

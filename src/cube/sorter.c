@@ -47,9 +47,10 @@ static uint32_t classify(Sorter *sorter, size_t local) {
     if (eh_early_exclusion(cube->layer, codes) != USED)
         return EH_NONE;
 
+    uint32_t last_code = eh_last_code(cube->layer, codes);
     for (size_t d = 0; d < design->axis_count; d++)
         codes[d] = cube->of_spelling[d][codes[d]];
-    codes[design->axis_count] = USED;
+    codes[design->axis_count] = last_code;
     uint32_t cell = find_cell(&cube->cells, codes);
     return cell != EH_NONE && cube->exclusions[cell] == USED ? cell : EH_NONE;
 }

@@ -1,6 +1,7 @@
 #include "cube/tally.h"
 
 #include "cube/locator.h"
+#include "cube/score_counter.h"
 
 enum { FREE_REPEATS = 4096 };                 /* of cells, before they are worth adding up */
 static const uint64_t MOST_ROWS = 1ULL << 53; /* up to which a double counts exactly */
@@ -32,7 +33,13 @@ void eh_layer_make_room(Tally *tally, Layer *layer, size_t more) {
         for (size_t d = 0; d < layer->design->count; d++)
             radixes[d] = layer->spellings[d].count;
 
-        Cells compacted = eh_cells_compacted(tally->arena, &layer->cells, radixes);
+        uint32_t *moved;
+        Cells compacted = eh_cells_compacted(tally->arena, &layer->cells, radixes, &moved);
+        for (size_t i = 0; i < layer->scores.count; i++)
+            layer->scores.counts[i].cell = moved[layer->scores.counts[i].cell];
+        eh_settle_counts(tally->arena, &layer->scores, compacted.count);
+        eh_free(moved);
+
         eh_free(layer->cells.arena);
         layer->cells = compacted;
         layer->compacted = compacted.count;
@@ -56,7 +63,8 @@ typedef struct LayerCounter {
     Locator *locator;
     size_t cell_count;
     char *running[EH_MOST_ACCUMULATORS];
-    uint64_t counted; /* the sum of --count */
+    ScoreCounter *scores; /* or NULL */
+    uint64_t counted;     /* the sum of --count */
 } LayerCounter;
 
 typedef struct Counter {
@@ -76,6 +84,8 @@ static void *start_counter(void *context, Arena *arena, Column *columns) {
         counter->layers[i] = (LayerCounter){
             .layer = layer,
             .locator = eh_locator(arena, layer->design, columns, reading->want_of[i])};
+        if (eh_has_role(layer->design, SCORE))
+            counter->layers[i].scores = eh_score_counter(arena, layer->design);
     }
     return counter;
 }
@@ -113,12 +123,15 @@ static void count_in_layer(Arena *arena, LayerCounter *counter, const Batch *bat
     rows.weights = eh_checked_numbers(&rows, WEIGHT);
     rows.added_weights = eh_checked_numbers(&rows, ADDED_WEIGHT);
     rows.parents = eh_checked_numbers(&rows, PARENT);
+    rows.scores = eh_checked_numbers(&rows, SCORE);
     if (rows.counts)
         check_total_count(counter, &rows);
 
     const Cells *cells = &counter->layer->cells;
     for (size_t a = 0; a < cells->accumulator_count; a++)
         cells->accumulators[a]->add(counter->running[a], &rows);
+    if (counter->scores)
+        eh_count_scores(counter->scores, &rows, counter->cell_count);
 }
 
 static void count_batch(void *state, Batch *batch) {
@@ -156,6 +169,8 @@ static void merge_layer(Tally *tally, Arena *arena, const LayerCounter *counter)
             accumulator->finish(eh_sums_at(cells, a, cells->count + cell),
                                 counter->running[a] + cell * accumulator->running_size);
     }
+    if (counter->scores)
+        eh_finish_scores(counter->scores, tally->arena, &counter->layer->scores, cells->count);
     cells->count += counter->cell_count;
 }
 

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "cube/cells.h"
+#include "cube/score_table.h"
 
 /* The counts of one design. Each model has a layer of its own, so k models take k times the cells,
  * where putting all their predictions into one key would take 2^k times. */
@@ -11,6 +12,7 @@ typedef struct Layer {
     Interner spellings[EH_MOST_DIMENSIONS]; /* see eh_spelling_key */
     Cells cells;                            /* a combination may stand more than once */
     size_t compacted;                       /* how many there were when none last did */
+    ScoreTable scores;                      /* settled */
 } Layer;
 
 typedef struct Tally {

@@ -2,8 +2,7 @@
 #pragma once
 
 #include "base/text.h"
-#include "stats/stats.h"
-#include "stats/sums.h"
+#include "measure/scores.h"
 
 #include <math.h>
 
@@ -47,6 +46,7 @@ typedef struct Counts {
     ClassCounts *classes; /* per class of the label, or NULL */
     /* For regression, else NULL: of the rows with a label, and of those with a prediction too. */
     Moments *labelled, *paired;
+    const ScoreSums *scores; /* or NULL; adding counts does not add these */
 } Counts;
 
 /* Empty counts, whose parts the arena owns. */

@@ -23,6 +23,10 @@ Formula eh_spread, eh_spread_ratio, eh_equalized_odds;
 /* regression.c: quantities. Most use the measure's `quantity`. */
 Formula eh_mean, eh_root_mean_square, eh_error_ratio, eh_error_skew;
 
+/* scores.c: a model's numeric output. */
+Formula eh_auc, eh_auc_difference, eh_mean_score, eh_brier;
+Formula eh_calibration_gap, eh_ece, eh_chance_ece;
+
 /* A rate, with Wilson's interval if it rests on any original row. */
 Value eh_estimate_rate(Proportion proportion, double z);
 

@@ -22,10 +22,11 @@ typedef enum Need {
     NEEDS_REGRESSION = 32,
     NEEDS_MANY_CLASSES = 64, /* and predictions of them */
     NEEDS_FLIP_TEST = 128,
-    NEEDS_CLARIFY_FLIP_TEST = 256
+    NEEDS_CLARIFY_FLIP_TEST = 256,
+    NEEDS_SCORE = 512
 } Need;
 
-typedef enum Topic { REPRESENTATION, OUTCOMES, PREDICTIONS, REGRESSION, TOPIC_COUNT } Topic;
+typedef enum Topic { REPRESENTATION, OUTCOMES, PREDICTIONS, SCORES, REGRESSION, TOPIC_COUNT } Topic;
 
 /* How a value reads. A difference and a distance are 0 at parity, and a ratio is 1. */
 typedef enum Form { SHARE, AMOUNT, DIFFERENCE, DISTANCE, RATIO } Form;
@@ -117,6 +118,9 @@ Harm eh_harm(const Measure *measure, bool is_adverse);
 
 /* The rows that have all the columns that the measure needs. */
 RowSet eh_rows_needed(const Measure *measure);
+
+/* The same rows of some counts, less those that lack a score if the measure needs one. */
+Frequency eh_rows_measured(const Measure *measure, const Counts *counts);
 
 /* A value without an interval. */
 static inline Value eh_value(double value) {

@@ -31,6 +31,7 @@ const char *eh_topic_name(Topic topic) {
     static const char *const NAMES[] = {[REPRESENTATION] = "Representation",
                                         [OUTCOMES] = "Outcomes",
                                         [PREDICTIONS] = "Predictions",
+                                        [SCORES] = "Scores",
                                         [REGRESSION] = "Regression"};
     return NAMES[topic];
 }
@@ -42,6 +43,7 @@ const char *eh_say_needs(Arena *arena, unsigned needs) {
     } OPTIONS[] = {{NEEDS_CLASSES, "--label"},
                    {NEEDS_POSITIVE, "--positive (or --adverse, or a cut)"},
                    {NEEDS_PREDICTION, "--prediction"},
+                   {NEEDS_SCORE, "--score"},
                    {NEEDS_STRATA, "--strata"},
                    {NEEDS_POPULATION, "--population"},
                    {NEEDS_REGRESSION, "--regression"},
@@ -63,7 +65,7 @@ double eh_parity(const Measure *measure) {
 }
 
 Decider eh_decider(const Measure *measure) {
-    return measure->needs & NEEDS_PREDICTION ? BY_MODEL : BY_LABEL;
+    return measure->needs & (NEEDS_PREDICTION | NEEDS_SCORE) ? BY_MODEL : BY_LABEL;
 }
 
 Rate eh_measure_rate(const Measure *measure, bool is_adverse) {
@@ -85,4 +87,12 @@ RowSet eh_rows_needed(const Measure *measure) {
     if (measure->needs & NEEDS_PREDICTION)
         rows &= PREDICTED_ROWS;
     return rows;
+}
+
+Frequency eh_rows_measured(const Measure *measure, const Counts *counts) {
+    if (!(measure->needs & NEEDS_SCORE))
+        return eh_frequency_of(counts, eh_rows_needed(measure));
+    if (!counts->scores)
+        return (Frequency){0};
+    return eh_scored_rows(counts->scores, measure->needs & NEEDS_CLASSES);
 }

@@ -25,7 +25,7 @@ typedef struct Totals {
 
 /* Rows, by the cell that they lack. */
 typedef struct RowsWithout {
-    double label, prediction, weight;
+    double label, prediction, weight, score;
 } RowsWithout;
 
 /* A spelling that was taken as a missing cell. */
@@ -52,6 +52,18 @@ typedef struct OneSided {
     double strata, rows;
 } OneSided;
 
+/* The share of a group's rows that score at most this much. */
+typedef struct ScoreShare {
+    double score, share;
+} ScoreShare;
+
+/* A group's labelled rows at one level of the score. */
+typedef struct CalibrationBin {
+    double score;           /* their mean */
+    double rate, low, high; /* of the named value */
+    double rows;            /* with weights, their effective number */
+} CalibrationBin;
+
 typedef struct Group {
     const char **names;  /* one per column of its facet */
     double rows;         /* that some measure uses */
@@ -71,6 +83,12 @@ typedef struct Group {
     OneSided one_sided[DECIDER_COUNT];
     Stratum *strata; /* the largest ones; only in a single column */
     size_t stratum_count;
+
+    /* By rising score; only in a single column and the whole dataset. */
+    ScoreShare *distribution;
+    size_t distribution_count;
+    CalibrationBin *calibration;
+    size_t calibration_count;
 } Group;
 
 enum { EH_WIDEST_GAP = 3 };
@@ -183,6 +201,8 @@ typedef struct Audit {
     Strings classes, positives; /* the label's classes, and the named ones among them */
     bool is_adverse;            /* the named value is the unfavourable one */
     Strings strata;             /* columns */
+    const char *score;          /* its column, or NULL */
+    double score_cut;           /* where it is cut into predictions; NaN if it is not */
 
     double rows_read, rows_used;
     double rows_added;        /* by rebalancing */

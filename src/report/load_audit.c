@@ -5,7 +5,8 @@ static RowsWithout load_rows_without(const Loader *loader, const json_t *parent,
     const json_t *rows = json_object_get(parent, key);
     return (RowsWithout){.label = eh_load_count(loader, rows, "label"),
                          .prediction = eh_load_count(loader, rows, "prediction"),
-                         .weight = eh_load_count(loader, rows, "weight")};
+                         .weight = eh_load_count(loader, rows, "weight"),
+                         .score = eh_load_count(loader, rows, "score")};
 }
 
 /* ---- Measures ---- */
@@ -138,6 +139,33 @@ static void load_strata(const Loader *loader, const Audit *audit, Group *group,
         group->strata[i] = load_stratum(loader, audit, json_array_get(strata, i));
 }
 
+static double load_finite(const Loader *loader, const json_t *parent, const char *key) {
+    double number = eh_load_number(loader, parent, key);
+    eh_load_require(loader, isfinite(number), key);
+    return number;
+}
+
+static void load_scores(const Loader *loader, Group *group, const json_t *saved) {
+    const json_t *distribution = eh_load_array(loader, saved, "distribution");
+    for (size_t i = 0; i < json_array_size(distribution); i++) {
+        const json_t *entry = json_array_get(distribution, i);
+        ScoreShare point = {.score = load_finite(loader, entry, "score"),
+                            .share = load_finite(loader, entry, "share")};
+        EH_APPEND(loader->arena, group->distribution, group->distribution_count, point);
+    }
+
+    const json_t *calibration = eh_load_array(loader, saved, "calibration");
+    for (size_t i = 0; i < json_array_size(calibration); i++) {
+        const json_t *entry = json_array_get(calibration, i);
+        CalibrationBin bin = {.score = load_finite(loader, entry, "score"),
+                              .rate = load_finite(loader, entry, "rate"),
+                              .low = eh_load_number(loader, entry, "low"),
+                              .high = eh_load_number(loader, entry, "high"),
+                              .rows = eh_load_count(loader, entry, "n")};
+        EH_APPEND(loader->arena, group->calibration, group->calibration_count, bin);
+    }
+}
+
 static void load_group(const Loader *loader, const Audit *audit, Facet *facet, Group *group,
                        const json_t *saved) {
     const json_t *counts = json_object_get(saved, "counts");
@@ -164,6 +192,7 @@ static void load_group(const Loader *loader, const Audit *audit, Facet *facet, G
     if (facet->class_measures.count)
         load_classes(loader, audit, facet, group, saved);
     load_strata(loader, audit, group, saved);
+    load_scores(loader, group, saved);
 
     /* The first release stored only the ratio to the expected share. */
     double ratio = eh_group_value(facet, group, "representation_ratio").value;
@@ -281,6 +310,10 @@ static void load_study(const Loader *loader, Audit *audit, const json_t *root) {
     audit->strata = eh_load_strings(loader, root, "stratified_by");
     if (!audit->strata.count && eh_given(audit->options, "strata"))
         audit->strata = eh_given(audit->options, "strata")->values;
+
+    const json_t *score = json_object_get(root, "scored_by");
+    audit->score = score ? eh_load_name(loader, score, "column") : NULL;
+    audit->score_cut = eh_load_number(loader, score, "cut");
 
     const json_t *label = json_object_get(root, "label");
     if (!label)

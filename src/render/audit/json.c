@@ -46,10 +46,11 @@ static void put_causes(json_t *object, RowsWithout rows) {
     put_any(object, "weight", rows.weight);
     put_any(object, "label", rows.label);
     put_any(object, "prediction", rows.prediction);
+    put_any(object, "score", rows.score);
 }
 
 static void put_rows_without(json_t *owner, const char *key, RowsWithout rows) {
-    if (rows.label + rows.prediction + rows.weight > 0)
+    if (rows.label + rows.prediction + rows.weight + rows.score > 0)
         put_causes(put_object(owner, key), rows);
 }
 
@@ -157,6 +158,30 @@ static void put_strata(json_t *owner, const Audit *audit, const Group *group) {
     }
 }
 
+static void put_scores(json_t *owner, const Group *group) {
+    json_t *distribution = NULL;
+    if (group->distribution_count)
+        distribution = eh_json_put(owner, "distribution", json_array());
+    for (size_t i = 0; i < group->distribution_count; i++) {
+        json_t *entry = put_object(distribution, NULL);
+        eh_json_put(entry, "score", eh_json_real(group->distribution[i].score));
+        eh_json_put(entry, "share", eh_json_real(group->distribution[i].share));
+    }
+    if (!group->calibration_count)
+        return;
+
+    json_t *calibration = eh_json_put(owner, "calibration", json_array());
+    for (size_t i = 0; i < group->calibration_count; i++) {
+        const CalibrationBin *bin = &group->calibration[i];
+        json_t *entry = put_object(calibration, NULL);
+        eh_json_put(entry, "score", eh_json_real(bin->score));
+        eh_json_put(entry, "rate", eh_json_real(bin->rate));
+        eh_json_put_known(entry, "low", bin->low);
+        eh_json_put_known(entry, "high", bin->high);
+        put_count(entry, "n", bin->rows);
+    }
+}
+
 static void put_group(json_t *owner, const Audit *audit, const Facet *facet, const Group *group) {
     if (facet->columns.count) {
         eh_json_put_strings(owner, "values", eh_group_values(facet, group));
@@ -180,6 +205,7 @@ static void put_group(json_t *owner, const Audit *audit, const Facet *facet, con
     if (facet->class_measures.count)
         put_classes(owner, audit, facet, group);
     put_strata(owner, audit, group);
+    put_scores(owner, group);
 }
 
 static void write_gaps(JsonWriter *writer, const Facet *facet) {
@@ -231,6 +257,12 @@ static void put_label(json_t *root, const Audit *audit) {
     eh_json_put_flag(label, "adverse", audit->is_adverse);
 }
 
+static void put_score(json_t *root, const Audit *audit) {
+    json_t *score = put_object(root, "scored_by");
+    eh_json_put_text(score, "column", audit->score);
+    eh_json_put_known(score, "cut", audit->score_cut);
+}
+
 static void put_clarify(json_t *root, const ClarifyRequest *request) {
     json_t *clarify = put_object(root, "clarify");
     for (ClarifyPart part = 0; part < CLARIFY_PARTS; part++)
@@ -252,6 +284,8 @@ void eh_json_write_audit(JsonWriter *writer, const eh_report *report) {
     put_spellings(piece, audit);
     if (audit->label)
         put_label(piece, audit);
+    if (audit->score)
+        put_score(piece, audit);
     if (audit->strata.count)
         eh_json_put_strings(piece, "stratified_by", audit->strata);
     put_group(piece, audit, &audit->whole, audit->whole.groups);

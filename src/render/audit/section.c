@@ -26,6 +26,15 @@ static const TopicLayout LAYOUTS[TOPIC_COUNT] = {
          .plotted = {"selection_rate", "multiclass_accuracy"},
          .leading = {"predicted_impact_ratio", "fnr", "fpr"},
          .notable = {"dppl", "multiclass_accuracy"}},
+    [SCORES] =
+        {.heading = "Scores",
+         .about =
+             "How the model's score treats each group, before any cut. The AUC is the chance that "
+             "it ranks a row with the named outcome above one without: 0.5 is a guess. It is "
+             "calibrated between groups if the same score comes true equally often in each.",
+         .plotted = {"auc", "mean_score"},
+         .leading = {"auc_difference", "mean_score", "calibration_gap"},
+         .notable = {"auc_difference", "mean_score"}},
     [REGRESSION] = {.heading = "Quantities",
                     .about = "How a numeric outcome, and the model's error in predicting it, "
                              "differ between groups.",
