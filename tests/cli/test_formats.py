@@ -128,10 +128,11 @@ def test_csv(name):
 
 @pytest.mark.parametrize("name", LINES)
 def test_a_saved_report_is_shown_as_the_live_one(name):
-    saved = output(f"{LINES[name]} --format json")
+    line = f"{LINES[name]} --threads 1"  # so that each run adds up its weights in the same order
+    saved = output(f"{line} --format json")
     assert output("show - --format json", saved) == saved
     for form in ("text", "html", "markdown", "csv"):
-        assert output(f"show - --format {form}", saved) == output(f"{LINES[name]} --format {form}")
+        assert output(f"show - --format {form}", saved) == output(f"{line} --format {form}")
 
 
 def test_csv_has_a_row_for_each_measure_in_the_json():

@@ -530,6 +530,7 @@ STORED = ROOT / "tests" / "stored" / "rebalance-1.json"
 
 
 def assert_shows_as_live(line):
+    line += " --threads 1"  # so that each run adds up its weights in the same order
     Path("saved.json").write_text(output(f"{line} --format json"))
     for form in FORMATS:
         assert output(f"show saved.json --format {form}") == output(f"{line} --format {form}")

@@ -71,7 +71,8 @@ def files():
 )
 def test_a_saved_audit_shows_as_the_live_one(line):
     command, options = line.split(" ", 1)
-    line = f"{command} 'in/my data.csv' {options}"
+    # On one thread, each run adds up its weights in the same order.
+    line = f"{command} 'in/my data.csv' {options} --threads 1"
     output(f"{line} -o saved.json")
     for name in FORMATS:
         live, shown = run(f"{line} --format {name}"), run(f"show saved.json --format {name}")
