@@ -153,6 +153,12 @@ EH_API bool eh_report_measure(const eh_report *report, const char *measure,
 EH_API const eh_report *eh_report_before(const eh_report *report);
 EH_API const eh_report *eh_report_after(const eh_report *report);
 
+/* With several models, the audit's own measures and findings are the labels'. This gives the audit
+ * of the model at a position from 0, and sets `column` unless that is NULL. It returns NULL past
+ * the last, and always with one model. `report` owns both. */
+EH_API const eh_report *eh_report_model(const eh_report *report, size_t position,
+                                        const char **column);
+
 typedef struct eh_style {
     /* "text", "json", "html", "markdown", "csv" or "clarify". By default it follows the extension
      * of the path that is saved to, else it is text. */

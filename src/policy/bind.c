@@ -4,15 +4,15 @@
 #include "base/unicode.h"
 #include "base/words.h"
 
-static unsigned unmet_needs(const Rule *rule, const Audit *audit) {
+static unsigned unmet_needs(const Rule *rule, unsigned has) {
     unsigned needs = rule->measure->needs;
     if (rule->class_name) /* which stands in for the named value */
         needs = (needs & ~(unsigned)NEEDS_POSITIVE) | NEEDS_CLASSES;
-    return needs & ~audit->has;
+    return needs & ~has;
 }
 
-static void require_needs(Arena *arena, const Rule *rule, const Audit *audit, const char *where) {
-    unsigned unmet = unmet_needs(rule, audit);
+static void require_needs(Arena *arena, const Rule *rule, unsigned has, const char *where) {
+    unsigned unmet = unmet_needs(rule, has);
     if (!unmet)
         return;
 
@@ -66,24 +66,41 @@ static size_t bind_class(Arena *arena, const Rule *rule, const Assessment *asses
     return id;
 }
 
-Policy eh_bind_policy(Arena *arena, Policy given, const Assessment *assessment) {
+static bool is_about_models(const Rule *rule) {
+    unsigned of_data =
+        NEEDS_CLASSES | NEEDS_POSITIVE | NEEDS_STRATA | NEEDS_POPULATION | NEEDS_REGRESSION;
+    return rule->measure->needs & ~of_data;
+}
+
+Policy eh_bind_policy(Arena *arena, Policy given, const Assessment *assessment, Part part,
+                      size_t *own_count) {
+    const Audit *audit = assessment->audit;
+    bool is_rival = part.model_count && !audit->rivals;
+    unsigned met = audit->has | part.met_by_any;
     Policy bound = given;
     bound.rules = EH_NEW(arena, Rule, given.rule_count);
     bound.rule_count = 0;
+    Policy delegated = {0};
 
     for (size_t i = 0; i < given.rule_count; i++) {
         Rule rule = given.rules[i];
-        if (given.is_default && unmet_needs(&rule, assessment->audit))
+        if (given.is_default && unmet_needs(&rule, met))
             continue;
 
-        if (!given.is_default) {
-            const char *where = eh_format(arena, "%s, rule %zu", given.name, i + 1);
-            require_needs(arena, &rule, assessment->audit, where);
-            rule.facets = bind_facets(arena, rule.facets, assessment, where);
+        const char *where = eh_format(arena, "%s, rule %zu", given.name, i + 1);
+        require_needs(arena, &rule, met, where);
+        rule.facets = bind_facets(arena, rule.facets, assessment, where);
+        if (audit->rivals && is_about_models(&rule)) {
+            EH_APPEND(arena, delegated.rules, delegated.rule_count, rule);
+        } else if (!is_rival || (is_about_models(&rule) && !unmet_needs(&rule, audit->has))) {
             if (rule.class_name)
                 rule.class_index = bind_class(arena, &rule, assessment, where);
+            bound.rules[bound.rule_count++] = rule;
         }
-        bound.rules[bound.rule_count++] = rule;
     }
+
+    *own_count = bound.rule_count;
+    for (size_t i = 0; i < delegated.rule_count; i++)
+        bound.rules[bound.rule_count++] = delegated.rules[i];
     return bound;
 }

@@ -10,6 +10,8 @@ static bool judges_outcomes(const Rule *rule) {
 }
 
 bool eh_can_fail(const Audit *audit) {
+    if (audit->rivals)
+        return true; /* a model that no rule can fail says so itself */
     /* The default policy does not pass labels or predictions on their groups' sizes alone. */
     bool has_outcomes = audit->label || eh_audit_has(audit, NEEDS_PREDICTION);
     bool needs_outcomes = audit->policy.is_default && has_outcomes;

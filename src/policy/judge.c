@@ -1,7 +1,7 @@
 /* From a policy's rules to an audit's findings and verdict. */
 #include "policy/judge.h"
 
-#include "policy/policy.h"
+#include "report/rivals.h"
 
 static Status status_of(const Finding *finding) {
     static const Status STATUSES[FINDING_KINDS] = {
@@ -133,10 +133,10 @@ static bool judge_facet(const Judge *judge, Value value) {
     return eh_is_judged(finding.kind);
 }
 
-static void apply_rule(Arena *arena, const Assessment *assessment, const Rule *rule) {
+static void apply_rule(Arena *arena, const Assessment *assessment, const Rule *rule, Part part) {
     Audit *audit = assessment->audit;
     Arena *scratch = eh_arena(arena);
-    const Levels *levels = eh_levels(scratch, assessment, rule);
+    const Levels *levels = eh_levels(scratch, assessment, rule, part);
     for (size_t f = 0; f <= audit->facet_count; f++) {
         const Facet *facet = assessment->facets[f].facet;
         if (!eh_rule_covers(audit, rule, facet))
@@ -162,13 +162,15 @@ static void apply_rule(Arena *arena, const Assessment *assessment, const Rule *r
     eh_free(scratch);
 }
 
-void eh_judge(Arena *arena, const Assessment *assessment, Policy policy) {
+void eh_judge(Arena *arena, const Assessment *assessment, Policy policy, Part part) {
     Audit *audit = assessment->audit;
-    policy = eh_bind_policy(arena, policy, assessment);
+    size_t own_count = 0;
+    policy = eh_bind_policy(arena, policy, assessment, part, &own_count);
     audit->policy = policy;
+    audit->policy.rule_count = own_count;
 
-    for (size_t i = 0; i < policy.rule_count; i++)
-        apply_rule(arena, assessment, &policy.rules[i]);
+    for (size_t i = 0; i < own_count; i++)
+        apply_rule(arena, assessment, &policy.rules[i], part);
     eh_doubt_outcomes(arena, assessment);
     eh_present_findings(arena, audit);
 
@@ -177,5 +179,8 @@ void eh_judge(Arena *arena, const Assessment *assessment, Policy policy) {
         audit->verdict = policy.inconclusive;
     if (eh_count_findings(audit, FAIL))
         audit->verdict = FAIL;
+    for (size_t i = 0; audit->rivals && i < audit->rivals->count; i++)
+        audit->verdict = EH_MAX(audit->verdict, audit->rivals->items[i].audit->verdict);
     eh_add_caveats(arena, assessment);
+    audit->policy = policy;
 }

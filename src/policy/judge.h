@@ -1,7 +1,7 @@
 /* How rules weigh evidence. This header is for the files that judge an audit. */
 #pragma once
 
-#include "assess/assessment.h"
+#include "policy/policy.h"
 
 /* The z of each family of comparisons that a rule makes in one facet. */
 typedef struct Levels {
@@ -22,14 +22,17 @@ typedef struct Judge {
 } Judge;
 
 /* bind.c: the policy without the default rules that lack their inputs, and with its columns and
- * classes as the data spells them. Fails on any other rule that cannot apply. */
-Policy eh_bind_policy(Arena *arena, Policy given, const Assessment *assessment);
+ * classes as the data spells them. Fails on any other rule that cannot apply. The rules that the
+ * audit's rivals apply in its place come last, and `own_count` is set to the number of the others.
+ */
+Policy eh_bind_policy(Arena *arena, Policy given, const Assessment *assessment, Part part,
+                      size_t *own_count);
 
 /* advice.c: the command that rebalances the data by the judge's facet. */
 const Command *eh_rebalance_command(const Judge *judge);
 
 /* levels.c: how far the rule's intervals are widened in each facet, and last the whole dataset. */
-Levels *eh_levels(Arena *arena, const Assessment *assessment, const Rule *rule);
+Levels *eh_levels(Arena *arena, const Assessment *assessment, const Rule *rule, Part part);
 
 /* weigh.c */
 

@@ -45,8 +45,9 @@ static double tests_against_rest(const Policy *policy, double groups) {
     return fmax(groups, 2 * rules);
 }
 
-Levels *eh_levels(Arena *arena, const Assessment *assessment, const Rule *rule) {
+Levels *eh_levels(Arena *arena, const Assessment *assessment, const Rule *rule, Part part) {
     const Audit *audit = assessment->audit;
+    double models = part.model_count && !audit->rivals ? (double)part.model_count : 1;
     size_t count = audit->facet_count + 1;
     double *comparisons = EH_NEW(arena, double, count);
     double in_columns = 0;
@@ -57,7 +58,7 @@ Levels *eh_levels(Arena *arena, const Assessment *assessment, const Rule *rule) 
         if (!eh_rule_covers(audit, rule, facet->facet))
             continue;
 
-        comparisons[f] = comparisons_in(audit, rule, facet);
+        comparisons[f] = models * comparisons_in(audit, rule, facet);
         if (facet->facet->columns.count > 1) {
             in_crosses += comparisons[f];
         } else {
@@ -72,7 +73,8 @@ Levels *eh_levels(Arena *arena, const Assessment *assessment, const Rule *rule) 
                          .gap = eh_z_for(in_crosses * gates)};
     of_crosses.rest_gap = of_crosses.gap;
     Levels of_columns = {.gap = eh_z_for(in_columns * gates),
-                         .rest_gap = eh_z_for(tests_against_rest(&audit->policy, groups) / 2)};
+                         .rest_gap =
+                             eh_z_for(models * tests_against_rest(&audit->policy, groups) / 2)};
 
     Levels *levels = EH_NEW(arena, Levels, count);
     for (size_t f = 0; f < count; f++) {

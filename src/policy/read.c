@@ -50,5 +50,5 @@ Policy eh_read_policy(Arena *arena, const char *source) {
     if (!source)
         return default_policy(arena);
     return eh_policy_from_json(arena, eh_json_load(arena, source, "the policy"),
-                               eh_json_name(source, "the policy"));
+                               eh_json_name(source, "the policy"), false);
 }

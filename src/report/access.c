@@ -1,12 +1,24 @@
 /* The public ways to look into a report. */
 #include "report/access.h"
 
+#include "report/rivals.h"
+
 const eh_report *eh_report_before(const eh_report *report) {
     return report->before;
 }
 
 const eh_report *eh_report_after(const eh_report *report) {
     return report->after;
+}
+
+const eh_report *eh_report_model(const eh_report *report, size_t position, const char **column) {
+    const Rivals *rivals = report->audit ? report->audit->rivals : NULL;
+    if (!rivals || position >= rivals->count)
+        return NULL;
+
+    if (column)
+        *column = rivals->items[position].column;
+    return &rivals->items[position].report;
 }
 
 const Audit *eh_latest_audit(const eh_report *report) {

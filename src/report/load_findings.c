@@ -201,8 +201,8 @@ static Finding *load_findings(Places *places, const json_t *list) {
 static Policy load_policy(const Loader *loader, const Audit *audit, const json_t *root) {
     json_t *saved = json_object_get(root, "policy");
     eh_load_require(loader, json_is_object(saved), "policy");
-    Policy policy = eh_policy_from_json(loader->arena, saved,
-                                        eh_format(loader->arena, "the policy in %s", loader->name));
+    Policy policy = eh_policy_from_json(
+        loader->arena, saved, eh_format(loader->arena, "the policy in %s", loader->name), true);
     policy.is_default = !eh_given(audit->options, "policy");
 
     for (size_t i = 0; i < policy.rule_count; i++) {

@@ -103,7 +103,7 @@ static void read_context(Place place, Policy *policy) {
     }
 }
 
-Policy eh_policy_from_json(Arena *arena, json_t *object, const char *name) {
+Policy eh_policy_from_json(Arena *arena, json_t *object, const char *name, bool may_be_empty) {
     Place place = {.arena = arena, .object = object, .name = name};
     eh_json_check_keys(arena, object, "context,rules,inconclusive,strict", name);
     Policy policy = {.name = name,
@@ -111,7 +111,8 @@ Policy eh_policy_from_json(Arena *arena, json_t *object, const char *name) {
     read_context(place, &policy);
 
     const json_t *rules = json_object_get(object, "rules");
-    require(place, json_array_size(rules), "rules", "a list of at least one rule");
+    bool has_rules = json_array_size(rules) || (may_be_empty && json_is_array(rules));
+    require(place, has_rules, "rules", "a list of at least one rule");
     bool is_strict = read_switch(place, "strict", false);
     for (size_t i = 0; i < json_array_size(rules); i++) {
         Place inner = {.arena = arena,

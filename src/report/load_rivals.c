@@ -19,12 +19,13 @@ static const Pairing *load_pairing(const Loader *loader, const json_t *saved, si
 
 static Rival load_rival(const Loader *loader, const json_t *saved, size_t columns) {
     eh_load_require(loader, !json_object_get(saved, "models"), "models");
-    eh_report part = {0};
+    eh_report part = {.kind = AUDIT_REPORT, .version = eh_load_name(loader, saved, "version")};
     eh_load_audit(loader, saved, &part);
     eh_load_require(loader, eh_column_count(part.audit) == columns, "facets");
 
     return (Rival){.column = eh_load_name(loader, saved, "column"),
                    .audit = part.audit,
+                   .report = part,
                    .pairing =
                        load_pairing(loader, json_object_get(saved, "against_first"), columns),
                    .beaten_by = eh_load_strings(loader, saved, "beaten_by")};

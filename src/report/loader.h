@@ -60,8 +60,9 @@ const Command *eh_load_command(const Loader *loader, const json_t *owner);
 /* An object of options, as a config file has them. */
 GivenOptions eh_load_options(const Loader *loader, const json_t *parent, const char *key);
 
-/* A policy, whose rules are not yet bound to any data. `name` is what errors call it. */
-Policy eh_policy_from_json(Arena *arena, json_t *object, const char *name);
+/* A policy, whose rules are not yet bound to any data. `name` is what errors call it. A report's
+ * may be empty, since it lists only the rules that applied. */
+Policy eh_policy_from_json(Arena *arena, json_t *object, const char *name, bool may_be_empty);
 
 /* The policy, findings and verdict of an audit whose facets are loaded. */
 void eh_load_judgement(const Loader *loader, Audit *audit, const json_t *root);

@@ -9,28 +9,37 @@ size_t eh_column_count(const Audit *audit) {
     return count;
 }
 
+static double favoured_share(const Audit *audit, const Group *group) {
+    Totals totals = group->totals;
+    double favoured = audit->is_adverse ? totals.predicted_negative : totals.predicted_positive;
+    return favoured / (totals.predicted_positive + totals.predicted_negative);
+}
+
 Lowest eh_lowest_in(const Audit *audit, const Facet *facet) {
-    Lowest lowest = {.facet = facet, .ratio = eh_undefined(TOO_FEW)};
-    size_t compared = facet->reference != NULL;
+    const Group *worst = NULL;
+    const Group *best = NULL;
     for (size_t g = 0; g < facet->group_count; g++) {
         const Group *group = &facet->groups[g];
-        Value ratio = eh_group_value(facet, group, "predicted_impact_ratio");
+        double share = favoured_share(audit, group);
         double rows = fmin(group->original_rows, group->rows - group->lacking.prediction);
-        if (group == facet->reference || group->is_unknown || rows < audit->min_group)
+        if (group->is_unknown || rows < audit->min_group || isnan(share))
             continue;
-        if (isnan(ratio.value)) {
-            if (!lowest.group && ratio.reason)
-                lowest.ratio = ratio;
-            continue;
-        }
 
-        compared++;
-        if (!lowest.group || ratio.value < lowest.ratio.value)
-            lowest = (Lowest){.facet = facet, .group = group, .ratio = ratio};
+        /* Among equals, the best is the first and the worst the last. */
+        if (!best || share > favoured_share(audit, best))
+            best = group;
+        if (!worst || share <= favoured_share(audit, worst))
+            worst = group;
     }
-    if (lowest.group && compared < 2)
+
+    if (worst == best || !eh_audit_has(audit, NEEDS_POSITIVE | NEEDS_PREDICTION))
         return (Lowest){.facet = facet, .ratio = eh_undefined(TOO_FEW)};
-    return lowest;
+    if (favoured_share(audit, best) <= 0)
+        return (Lowest){.facet = facet, .ratio = eh_undefined("no group is ever favoured")};
+    return (Lowest){.facet = facet,
+                    .group = worst,
+                    .best = best,
+                    .ratio = eh_value(favoured_share(audit, worst) / favoured_share(audit, best))};
 }
 
 Lowest eh_lowest_of(const Audit *audit) {

@@ -1,7 +1,7 @@
 /* Several models of the same rows, as data. */
 #pragma once
 
-#include "report/audit.h"
+#include "report/report.h"
 
 /* A model less the first one, on the rows that both predict. */
 typedef struct Pairing {
@@ -13,6 +13,7 @@ typedef struct Pairing {
 typedef struct Rival {
     const char *column;
     const Audit *audit;     /* judged by the rules on models alone */
+    eh_report report;       /* that audit alone, for callers and writers */
     const Pairing *pairing; /* NULL for the first, and unless both say yes or no */
     Strings beaten_by;      /* the models that are both more accurate and fairer */
 } Rival;
@@ -25,10 +26,11 @@ typedef struct Rivals {
 /* How many of the audit's facets are single columns. */
 size_t eh_column_count(const Audit *audit);
 
-/* A model's lowest impact ratio, among the known groups with enough predictions. */
+/* A model's lowest impact ratio: the least share of favourable predictions over the greatest, among
+ * the known groups with enough predictions. A reference group plays no special part. */
 typedef struct Lowest {
     const Facet *facet;
-    const Group *group; /* NULL, with an undefined value, if no two groups can be compared */
+    const Group *group, *best; /* NULL, with an undefined value, if no two groups can be compared */
     Value ratio;
 } Lowest;
 

@@ -2,7 +2,6 @@
 
 #include "render/format.h"
 #include "scan/scan.h"
-#include "thresholds/thresholds.h"
 
 Strings eh_protected_paths(Arena *arena, const Settings *settings, Strings inputs) {
     const char *others[] = {settings->study.population, settings->policy, settings->config,
@@ -35,34 +34,6 @@ void eh_require_facet(const Settings *settings) {
                 "name a column whose groups to compare with --facet; evenhand scan suggests some");
 }
 
-/* An empty tally of the settings' columns. */
-static Tally *new_tally(Arena *arena, const Settings *settings, Dataset *dataset) {
-    Models models = eh_models(arena, dataset, &settings->study);
-    Model model = models.count ? *models.items : (Model){0};
-    const Design *design = eh_design(arena, dataset, &settings->study, model, NULL);
-    return eh_tally_new(arena, &design, 1);
-}
-
-static Audited conclude(Arena *arena, const Settings *settings, Dataset *dataset,
-                        const Tally *tally, const Population *population, Policy policy) {
-    const Cube *cube = eh_cube(arena, tally->layers, population, dataset->inputs[0].name);
-    const Assessment *assessment = eh_assess(arena, cube, dataset, settings->of_audit);
-    eh_judge(arena, assessment, policy);
-    if (eh_has_role(cube->design, SCORE))
-        assessment->audit->thresholds = eh_find_cuts(arena, assessment, policy);
-    eh_free(assessment->scratch);
-
-    assessment->audit->clarify = settings->clarify_request;
-    return (Audited){.audit = assessment->audit, .cube = cube};
-}
-
-Audited eh_audit_dataset(Arena *arena, const Settings *settings, Dataset *dataset, Policy policy) {
-    Tally *tally = new_tally(arena, settings, dataset);
-    const Population *population = eh_read_population(arena, tally->layers->design);
-    eh_tally_count(tally, dataset);
-    return conclude(arena, settings, dataset, tally, population, policy);
-}
-
 Audit *eh_audit_inputs(Arena *arena, Settings *settings, const eh_input *inputs, size_t count) {
     eh_require_facet(settings);
     Policy policy = eh_read_policy(arena, settings->policy);
@@ -92,11 +63,15 @@ static Settings *tally_settings(const Job *job) {
     return settings;
 }
 
+static Tally *new_tally(Arena *arena, const StudyOptions *options, Dataset *dataset) {
+    return eh_new_tally(arena, options, dataset, eh_models(arena, dataset, options));
+}
+
 void eh_run_tally(Job *job) {
     Settings *settings = tally_settings(job);
     Dataset *dataset = eh_dataset_open(job->arena, &settings->reading, job->inputs, job->count,
                                        eh_sought_names(job->arena, &settings->study), false);
-    Tally *tally = new_tally(job->arena, settings, dataset);
+    Tally *tally = new_tally(job->arena, &settings->study, dataset);
     eh_tally_count(tally, dataset);
     eh_tally_save(job->bytes, tally, dataset->names);
 }
@@ -110,14 +85,13 @@ void eh_run_tallies(Job *job) {
         eh_dataset_of_names(arena, &settings->reading,
                             eh_tally_column_names(arena, (Span){.data = job->inputs->bytes,
                                                                 .size = job->inputs->size}));
-    Tally *tally = new_tally(arena, settings, dataset);
+    Tally *tally = new_tally(arena, &settings->study, dataset);
     const Population *population = eh_read_population(arena, tally->layers->design);
     for (size_t i = 0; i < job->count; i++)
         eh_tally_merge(tally, (Span){.data = job->inputs[i].bytes, .size = job->inputs[i].size});
-    job->report = eh_report_of_audit(arena, settings,
-                                     conclude(arena, settings, dataset, tally, population,
-                                              eh_read_policy(arena, settings->policy))
-                                         .audit);
+    Policy policy = eh_read_policy(arena, settings->policy);
+    Audited audited = eh_conclude(arena, settings, dataset, tally, population, policy);
+    job->report = eh_report_of_audit(arena, settings, audited.audit);
 }
 
 void eh_run_scan(Job *job) {

@@ -17,6 +17,8 @@ static void check_settings(Arena *arena, const Settings *settings, const eh_buil
             "name the groups to even out with --facet, or use --target labels");
     require(study->label || options->target == TARGET_GROUPS,
             "name the outcome with --label, or use --target groups");
+    require(study->predictions.count <= 1,
+            "rebalance takes one --prediction; compare several with audit");
     require(!study->count || options->method == REWEIGH,
             "rows that stand for a --count cannot be drawn one by one; use --method reweigh");
 

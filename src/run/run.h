@@ -41,6 +41,11 @@ typedef struct Audited {
     const Cube *cube;
 } Audited;
 
+/* An empty tally. With several models, its first layer has the labels alone. */
+Tally *eh_new_tally(Arena *arena, const StudyOptions *options, Dataset *dataset, Models models);
+/* Assesses and judges such a tally, once it is counted. */
+Audited eh_conclude(Arena *arena, const Settings *settings, Dataset *dataset, const Tally *tally,
+                    const Population *population, Policy policy);
 /* Counts and audits an open dataset. */
 Audited eh_audit_dataset(Arena *arena, const Settings *settings, Dataset *dataset, Policy policy);
 /* Opens the inputs and audits them. */

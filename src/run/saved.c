@@ -107,6 +107,9 @@ void eh_run_compare(Job *job) {
     Settings *settings = eh_report_settings(job, EH_JOB_COMPARE);
     const eh_report *before = audit_or_load(arena, settings, job->inputs);
     const eh_report *after = audit_or_load(arena, settings, job->other);
+    if (before->audit->rivals || after->audit->rivals)
+        eh_fail(EH_ERROR_USAGE, "compare takes audits of one model; audit sets several models of "
+                                "the same rows against each other");
 
     *job->report = (eh_report){.kind = COMPARE_REPORT,
                                .paths = eh_protected_paths(arena, settings, before->paths),

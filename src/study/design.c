@@ -142,7 +142,7 @@ static void apply_cuts(Arena *arena, Design *design, const Design *first) {
         Dimension *dimension = &design->dimensions[d];
         if (dimension->role == LABEL)
             dimension->cut = label_cut(arena, options, dimension->cut);
-        else if (dimension->role == BASELINE)
+        else if (dimension->role == BASELINE && first)
             dimension->cut = first->dimensions[first->at[PREDICTION]].cut;
         else if (dimension->role == PREDICTION && design->model.cut)
             dimension->cut = eh_cut_from_rule(arena, "prediction-cut", design->model.cut);
@@ -180,7 +180,7 @@ Design *eh_design(Arena *arena, Dataset *dataset, const StudyOptions *options, M
     add_all_named(design, dataset, FACET, options->facets, EH_MOST_FACETS);
     add_all_named(design, dataset, STRATUM, options->strata, EH_MOST_STRATA);
     add_all_named(design, dataset, SEGMENT, options->segments, EH_MOST_SEGMENTS);
-    if (first && model.prediction && !options->regression)
+    if (first && first->model.prediction && model.prediction && !options->regression)
         add_named(design, dataset, BASELINE, first->model.prediction);
     add_named(design, dataset, LABEL, options->label);
     add_named(design, dataset, PREDICTION, model.prediction);
