@@ -207,6 +207,9 @@ void eh_write_clarify(Arena *arena, Text *out, const eh_report *report) {
         eh_fail(EH_ERROR_USAGE,
                 "the clarify format is for an audit with --label and --positive or --label-cut");
 
+    if (audit->rivals)
+        eh_fail(EH_ERROR_USAGE, "the clarify format holds one model; give one --prediction");
+
     Writer w = {.arena = arena, .audit = audit};
     if (audit->clarify)
         w.request = *audit->clarify;

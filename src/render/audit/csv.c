@@ -1,6 +1,8 @@
 /* An audit as CSV: one row per measure, or per finding. */
 #include "render/audit/parts.h"
 
+#include "report/rivals.h"
+
 static void put_values(const Sheet *outer, const Audit *audit, const Facet *facet,
                        const Group *group, const char *class_name, MeasureSet set,
                        const Value *values) {
@@ -38,9 +40,24 @@ void eh_sheet_audit(const Sheet *sheet, const Audit *audit) {
         put_facet(sheet, audit, &audit->facets[f]);
 }
 
+/* With several models, a first column says whose each row is. It is empty for the labels'. */
+static void put_parts(Sheet sheet, const Audit *audit, const char *header,
+                      void (*put)(const Sheet *, const Audit *)) {
+    if (audit->rivals) {
+        eh_text_add(sheet.out, "model,");
+        sheet.stage = "";
+    }
+    eh_text_add(sheet.out, header);
+    put(&sheet, audit);
+
+    for (size_t i = 0; audit->rivals && i < audit->rivals->count; i++) {
+        sheet.stage = audit->rivals->items[i].column;
+        put(&sheet, audit->rivals->items[i].audit);
+    }
+}
+
 void eh_csv_write_audit(const Sheet *sheet, const eh_report *report) {
-    eh_text_add(sheet->out, EH_MEASURES_HEADER);
-    eh_sheet_audit(sheet, report->audit);
+    put_parts(*sheet, report->audit, EH_MEASURES_HEADER, eh_sheet_audit);
 }
 
 static void put_findings(const Sheet *sheet, const Audit *audit, const Finding *findings,
@@ -48,9 +65,11 @@ static void put_findings(const Sheet *sheet, const Audit *audit, const Finding *
     for (size_t i = 0; i < count; i++) {
         const Finding *finding = &findings[i];
         Sentence sentence = eh_word_finding(sheet->voice, audit, finding);
+        if (sheet->stage)
+            eh_sheet_text(sheet, sheet->stage);
         eh_sheet_text(sheet, eh_status_name(finding->status));
-        eh_sheet_place(sheet, finding->facet, finding->group, finding->rule->class_name,
-                       finding->rule->measure);
+        eh_sheet_place(&(Sheet){.arena = sheet->arena, .out = sheet->out}, finding->facet,
+                       finding->group, finding->rule->class_name, finding->rule->measure);
         eh_sheet_estimate(sheet, finding->judged.value);
         eh_sheet_text(sheet,
                       eh_format(sheet->arena, "%s; %s.", sentence.statement, sentence.next_step));
@@ -59,7 +78,11 @@ static void put_findings(const Sheet *sheet, const Audit *audit, const Finding *
     }
 }
 
+static void put_all_findings(const Sheet *sheet, const Audit *audit) {
+    put_findings(sheet, audit, audit->findings, audit->finding_count);
+}
+
 void eh_csv_write_findings(const Sheet *sheet, const eh_report *report) {
-    eh_text_add(sheet->out, "status,facet,group,class,measure,value,low,high,message\n");
-    put_findings(sheet, report->audit, report->audit->findings, report->audit->finding_count);
+    put_parts(*sheet, report->audit, "status,facet,group,class,measure,value,low,high,message\n",
+              put_all_findings);
 }

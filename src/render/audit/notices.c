@@ -155,11 +155,12 @@ static size_t lay_out_doubts(Page *page, const Audit *audit, bool *told) {
     return shown;
 }
 
-void eh_lay_out_findings(Page *page, const Audit *audit) {
+void eh_lay_out_findings(Page *page, const Audit *audit, const char *heading) {
     if (!audit->finding_count)
         return;
 
-    page->pen->heading(page, 1, "Findings");
+    if (heading)
+        page->pen->heading(page, 1, heading);
     bool *told = EH_NEW(page->arena, bool, audit->finding_count);
     bool may_fold = !page->style.findings_only;
     bool shows_command = !eh_is_roomy(page); /* a page has them under Treatment */

@@ -2,26 +2,34 @@
 #include "render/audit/parts.h"
 
 #include "base/words.h"
+#include "report/rivals.h"
 
 enum { FINDINGS_ON_PAGE = 40, MOST_COMMANDS = 3, MOST_LISTED = 8 };
 
+/* The findings with a status, or for PASS the checks, with those of the audit's models. */
+static double count_of(const Audit *audit, Status status) {
+    double count = status == PASS ? audit->checks_passed : (double)eh_count_findings(audit, status);
+    for (size_t i = 0; audit->rivals && i < audit->rivals->count; i++)
+        count += count_of(audit->rivals->items[i].audit, status);
+    return count;
+}
+
 const char *eh_say_verdict(Voice voice, const Audit *audit) {
     Arena *arena = voice.arena;
-    double failing = (double)eh_count_findings(audit, FAIL);
-    double inconclusive = (double)eh_count_findings(audit, INCONCLUSIVE);
+    double failing = count_of(audit, FAIL);
+    double inconclusive = count_of(audit, INCONCLUSIVE);
     Strings parts = {0};
     if (failing > 0)
         eh_strings_add(arena, &parts, eh_say_amount(arena, failing, "failing finding"));
     if (inconclusive > 0)
         eh_strings_add(arena, &parts, eh_say_amount(arena, inconclusive, "inconclusive finding"));
-    eh_strings_add(arena, &parts,
-                   eh_say_amount(arena, (double)eh_count_findings(audit, WARN), "warning"));
+    eh_strings_add(arena, &parts, eh_say_amount(arena, count_of(audit, WARN), "warning"));
 
     Text text = {.arena = arena};
     eh_text_format(&text, "%s under %s", eh_say_list(arena, parts, parts.count),
                    audit->policy.is_default ? "the default policy" : "your policy");
     if (!isnan(audit->checks_passed))
-        eh_text_format(&text, "; %s passed", eh_say_amount(arena, audit->checks_passed, "check"));
+        eh_text_format(&text, "; %s passed", eh_say_amount(arena, count_of(audit, PASS), "check"));
     eh_text_add(&text, ".");
     for (size_t i = 0; i < audit->caveats.count; i++)
         eh_text_format(&text, " %s", eh_say_remark(voice, &audit->caveats.items[i]));
@@ -130,11 +138,15 @@ static void add_study(Facts *facts, const Audit *audit) {
     if (!predicted)
         predicted = say_option(arena, audit, "prediction-positive");
 
+    const char *column = say_option(arena, audit, "prediction");
+    if (!column && predicted)
+        column = say_option(arena, audit, "score");
+
     add_fact(facts, "Data", eh_say_inputs(arena, audit->inputs));
     add_fact(facts, "Groups compared by", say_option(arena, audit, "facet"));
     add_fact(facts, "Outcome", say_column(arena, audit, audit->label, classes));
-    add_fact(facts, "Prediction",
-             say_column(arena, audit, say_option(arena, audit, "prediction"), predicted));
+    add_fact(facts, "Prediction", say_column(arena, audit, column, predicted));
+    add_fact(facts, "Score", say_option(arena, audit, "score"));
     add_fact(facts, "Also compared within",
              audit->strata.count ? eh_join(arena, audit->strata, " × ") : NULL);
     add_fact(facts, "Weighted by", say_option(arena, audit, "weight"));
@@ -186,7 +198,7 @@ static Strings say_commands(const Page *page, const Audit *audit) {
 
 static void lay_out_treatment(Page *page, const Audit *audit) {
     page->pen->heading(page, 1, "Treatment");
-    if (!audit->finding_count) {
+    if (count_of(audit, FAIL) + count_of(audit, INCONCLUSIVE) + count_of(audit, WARN) <= 0) {
         eh_page_say(page,
                     "No finding calls for treatment. Repeat the audit when the data changes.");
         return;
@@ -195,7 +207,7 @@ static void lay_out_treatment(Page *page, const Audit *audit) {
                 "First ask why a gap exists: it may reflect the world, past decisions, or how the "
                 "data was gathered. Where a group "
                 "is short of rows, only new rows add evidence; see the gaps under Representation.");
-    if (eh_audit_has(audit, NEEDS_PREDICTION))
+    if (eh_audit_has(audit, NEEDS_PREDICTION) || audit->rivals)
         eh_page_say(page, "For a gap in the model's predictions, review its features, threshold "
                           "and training data, then audit it again on held-out rows.");
     Strings commands = say_commands(page, audit);
@@ -207,6 +219,34 @@ static void lay_out_treatment(Page *page, const Audit *audit) {
         page->pen->code(page, commands.items[i]);
 }
 
+/* The tables of the topics from this one on, and the cuts of the score. */
+static void lay_out_evidence(Page *page, const Audit *audit, Topic first) {
+    for (Topic topic = first; topic < TOPIC_COUNT; topic++)
+        eh_lay_out_topic(page, audit, topic);
+    if (audit->thresholds)
+        eh_lay_out_thresholds(page, audit);
+}
+
+/* One of several models, without what the audit that holds it has said. */
+static void lay_out_model(Page *page, const Audit *whole, const Rival *model) {
+    Arena *arena = page->arena;
+    const Audit *audit = model->audit;
+    page->pen->heading(page, 1, eh_format(arena, "Model %s", model->column));
+    page->pen->verdict(page, audit->verdict, eh_say_verdict(page->voice, audit));
+    eh_lay_out_findings(page, audit, NULL);
+
+    Strings shared = eh_say_remarks(page->voice, whole->notes);
+    Strings notes = eh_say_remarks(page->voice, audit->notes);
+    Strings own = {0};
+    for (size_t i = 0; i < notes.count; i++)
+        if (eh_strings_find(shared, notes.items[i]) == shared.count)
+            eh_strings_add(arena, &own, notes.items[i]);
+    if (own.count)
+        page->pen->list(page, own);
+    if (!page->style.findings_only)
+        lay_out_evidence(page, audit, PREDICTIONS);
+}
+
 void eh_lay_out_audit(Page *page, const eh_report *report) {
     const Audit *audit = report->audit;
     Arena *arena = page->arena;
@@ -216,13 +256,15 @@ void eh_lay_out_audit(Page *page, const eh_report *report) {
     page->pen->verdict(page, audit->verdict, eh_say_verdict(page->voice, audit));
     if (!page->style.findings_only)
         eh_page_section(page, "In short", eh_say_remarks(page->voice, audit->summary));
-    eh_lay_out_findings(page, audit);
+    if (audit->rivals)
+        eh_lay_out_rivals(page, audit);
+    eh_lay_out_findings(page, audit, audit->rivals ? "Findings on the data" : "Findings");
     lay_out_context(page, audit);
     lay_out_quality(page, audit);
-    for (int topic = 0; topic < TOPIC_COUNT && !page->style.findings_only; topic++)
-        eh_lay_out_topic(page, audit, (Topic)topic);
-    if (audit->thresholds && !page->style.findings_only)
-        eh_lay_out_thresholds(page, audit);
+    if (!page->style.findings_only)
+        lay_out_evidence(page, audit, REPRESENTATION);
+    for (size_t i = 0; audit->rivals && i < audit->rivals->count; i++)
+        lay_out_model(page, audit, &audit->rivals->items[i]);
     if (eh_is_roomy(page))
         lay_out_treatment(page, audit);
 }

@@ -14,8 +14,11 @@ void eh_json_write_rivals(JsonWriter *writer, const Audit *audit);
 /* The section on cutting the score, of an audit that has thresholds. */
 void eh_lay_out_thresholds(Page *page, const Audit *audit);
 
-/* The findings under their heading, if there are any. */
-void eh_lay_out_findings(Page *page, const Audit *audit);
+/* The section that compares the models, of an audit that has several. */
+void eh_lay_out_rivals(Page *page, const Audit *audit);
+
+/* The findings, if there are any, under the heading unless that is NULL. */
+void eh_lay_out_findings(Page *page, const Audit *audit, const char *heading);
 
 /* The tables of one topic under its heading, if the audit has any of its measures. */
 void eh_lay_out_topic(Page *page, const Audit *audit, Topic topic);

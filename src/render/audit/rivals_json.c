@@ -30,7 +30,7 @@ void eh_json_write_rivals(JsonWriter *writer, const Audit *audit) {
             put_pairing(piece, rival->audit, rival->pairing);
         eh_json_write_members(writer);
 
-        eh_json_write_audit(writer, &(eh_report){.kind = AUDIT_REPORT, .audit = rival->audit});
+        eh_json_write_audit(writer, &rival->report);
         eh_json_close(writer, "}");
     }
     eh_json_close(writer, "]");
