@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 from collections.abc import Iterable
 from typing import Any
 
@@ -36,7 +37,9 @@ def _inputs(data: Any, options: Options, held: type[Table] | None) -> list[Input
 def _may_read_again(options: dict[str, Any]) -> type[Table] | None:
     """The kind of table to hold in memory, if these options may take a second pass."""
     triggers = ("flip_test", "clarify_flip_test", "config", "clarify")
-    return OneShot if any(options.get(name) for name in triggers) else None
+    cuts = f"{options.get('label_cut')} {options.get('prediction_cut')}"
+    cuts_by_rank = re.search("median|top|bottom", cuts, re.IGNORECASE)
+    return OneShot if cuts_by_rank or any(options.get(name) for name in triggers) else None
 
 
 def _report(handle: object, options: dict[str, Any]) -> Report:

@@ -2,6 +2,7 @@
 #include "run/run.h"
 
 #include "rivals/rivals.h"
+#include "study/rank.h"
 #include "thresholds/thresholds.h"
 
 /* The options of the layer that has none of several models. */
@@ -15,7 +16,9 @@ static const StudyOptions *without_models(Arena *arena, const StudyOptions *opti
     return bare;
 }
 
-Tally *eh_new_tally(Arena *arena, const StudyOptions *options, Dataset *dataset, Models models) {
+Tally *eh_new_tally(Arena *arena, const StudyOptions *options, Dataset *dataset) {
+    options = eh_resolve_ranks(dataset, options);
+    Models models = eh_models(arena, dataset, options);
     const Design **designs = EH_NEW(arena, const Design *, models.count + 1);
     if (models.count <= 1) {
         *designs =
@@ -70,8 +73,7 @@ Audited eh_conclude(Arena *arena, const Settings *settings, Dataset *dataset, co
 }
 
 Audited eh_audit_dataset(Arena *arena, const Settings *settings, Dataset *dataset, Policy policy) {
-    const StudyOptions *options = &settings->study;
-    Tally *tally = eh_new_tally(arena, options, dataset, eh_models(arena, dataset, options));
+    Tally *tally = eh_new_tally(arena, &settings->study, dataset);
     const Population *population = eh_read_population(arena, tally->layers->design);
     eh_tally_count(tally, dataset);
     return eh_conclude(arena, settings, dataset, tally, population, policy);

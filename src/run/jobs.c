@@ -2,6 +2,7 @@
 
 #include "render/format.h"
 #include "scan/scan.h"
+#include "study/rank.h"
 
 Strings eh_protected_paths(Arena *arena, const Settings *settings, Strings inputs) {
     const char *others[] = {settings->study.population, settings->policy, settings->config,
@@ -37,11 +38,12 @@ void eh_require_facet(const Settings *settings) {
 Audit *eh_audit_inputs(Arena *arena, Settings *settings, const eh_input *inputs, size_t count) {
     eh_require_facet(settings);
     Policy policy = eh_read_policy(arena, settings->policy);
-    Dataset *dataset = settings->clarify ? eh_open_as_clarify(arena, settings, inputs, count)
-                                         : eh_dataset_open(arena, &settings->reading, inputs, count,
-                                                           eh_sought_names(arena, &settings->study),
-                                                           settings->study.flip_test ||
-                                                               settings->study.clarify_flip_test);
+    const StudyOptions *study = &settings->study;
+    bool reads_again = eh_cuts_by_rank(study) || study->flip_test || study->clarify_flip_test;
+    Dataset *dataset = settings->clarify
+                           ? eh_open_as_clarify(arena, settings, inputs, count)
+                           : eh_dataset_open(arena, &settings->reading, inputs, count,
+                                             eh_sought_names(arena, study), reads_again);
     Audit *audit = eh_audit_dataset(arena, settings, dataset, policy).audit;
     eh_free(dataset->spools);
     return audit;
@@ -56,6 +58,7 @@ void eh_run_audit(Job *job) {
 static Settings *tally_settings(const Job *job) {
     Settings *settings = eh_report_settings(job, EH_JOB_AUDIT);
     eh_require_facet(settings);
+    eh_forbid_ranks(&settings->study);
     if (settings->study.flip_test || settings->study.clarify_flip_test || settings->clarify)
         eh_fail(
             EH_ERROR_USAGE,
@@ -63,15 +66,11 @@ static Settings *tally_settings(const Job *job) {
     return settings;
 }
 
-static Tally *new_tally(Arena *arena, const StudyOptions *options, Dataset *dataset) {
-    return eh_new_tally(arena, options, dataset, eh_models(arena, dataset, options));
-}
-
 void eh_run_tally(Job *job) {
     Settings *settings = tally_settings(job);
     Dataset *dataset = eh_dataset_open(job->arena, &settings->reading, job->inputs, job->count,
                                        eh_sought_names(job->arena, &settings->study), false);
-    Tally *tally = new_tally(job->arena, &settings->study, dataset);
+    Tally *tally = eh_new_tally(job->arena, &settings->study, dataset);
     eh_tally_count(tally, dataset);
     eh_tally_save(job->bytes, tally, dataset->names);
 }
@@ -85,7 +84,7 @@ void eh_run_tallies(Job *job) {
         eh_dataset_of_names(arena, &settings->reading,
                             eh_tally_column_names(arena, (Span){.data = job->inputs->bytes,
                                                                 .size = job->inputs->size}));
-    Tally *tally = new_tally(arena, &settings->study, dataset);
+    Tally *tally = eh_new_tally(arena, &settings->study, dataset);
     const Population *population = eh_read_population(arena, tally->layers->design);
     for (size_t i = 0; i < job->count; i++)
         eh_tally_merge(tally, (Span){.data = job->inputs[i].bytes, .size = job->inputs[i].size});

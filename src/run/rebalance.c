@@ -73,7 +73,10 @@ static void rebalance(const Job *job, const Settings *settings, Dataset *dataset
     Applied applied = eh_apply_plan(scratch, plan, dataset, profile, &destination);
 
     Dataset *result = eh_read_back(arena, &destination, dataset, applied.built);
-    Audit *after = eh_audit_dataset(arena, settings, result, policy).audit;
+    Settings *same_cuts = EH_NEW(arena, Settings, 1);
+    *same_cuts = *settings;
+    same_cuts->study = *before.cube->design->options; /* with cuts by rank as numbers */
+    Audit *after = eh_audit_dataset(arena, same_cuts, result, policy).audit;
     after->options = eh_options_for_output(arena, &destination, dataset->options, after->options);
     Drifts drifts = eh_find_drift(arena, plan, profile, eh_profile(scratch, result, false));
     eh_publish_destination(scratch, &destination, dataset);

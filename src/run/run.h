@@ -41,8 +41,9 @@ typedef struct Audited {
     const Cube *cube;
 } Audited;
 
-/* An empty tally. With several models, its first layer has the labels alone. */
-Tally *eh_new_tally(Arena *arena, const StudyOptions *options, Dataset *dataset, Models models);
+/* An empty tally. With several models, its first layer has the labels alone. A cut by rank reads
+ * the dataset. */
+Tally *eh_new_tally(Arena *arena, const StudyOptions *options, Dataset *dataset);
 /* Assesses and judges such a tally, once it is counted. */
 Audited eh_conclude(Arena *arena, const Settings *settings, Dataset *dataset, const Tally *tally,
                     const Population *population, Policy policy);
