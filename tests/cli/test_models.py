@@ -16,7 +16,7 @@ THREE = f"{JOB} --prediction a --prediction b --prediction c"
 
 def draw(count=4000):
     """Model a is fair, b is a little harder on group f, and c is noisy and much harder on it."""
-    rng = random.Random(3)
+    rng = random.Random(6)
     for _ in range(count):
         g, x = rng.choice("fm"), round(rng.gauss(0, 1), 3)
         y = x + rng.gauss(0, 0.7) > 0
