@@ -84,6 +84,25 @@ static double dpl_of(const eh_report *report) {
     return estimate.value;
 }
 
+TEST(each_of_several_models_is_a_report) {
+    const eh_report *live =
+        audit_of(arena, sample(arena, 100),
+                 "facet g label y positive 1 prediction y prediction x prediction-cut x=>=4");
+    const eh_report *reports[] = {live, saved_and_loaded(arena, live)};
+    for (size_t i = 0; i < EH_LENGTH(reports); i++) {
+        const char *column = NULL;
+        const eh_report *model = eh_report_model(reports[i], 1, &column);
+        assert_string_equal(column, "x");
+
+        eh_estimate estimate;
+        assert_true(look_up(arena, model, "accuracy", "g", "d", &estimate));
+        assert_true(estimate.value == 0.25);
+        assert_int_equal(eh_report_verdict(model), EH_FAIL);
+        assert_null(eh_report_model(reports[i], 2, NULL));
+        assert_null(eh_report_model(model, 0, NULL));
+    }
+}
+
 TEST(measures_can_be_looked_up) {
     const eh_report *report = audit_of(arena, sample(arena, 100), JOB);
     assert_true(dpl_of(report) == 0.5);
@@ -557,6 +576,7 @@ TEST(an_arrow_stream_is_read_once) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(measures_can_be_looked_up),
+        cmocka_unit_test(each_of_several_models_is_a_report),
         cmocka_unit_test(a_cross_is_named_in_any_order_but_by_each_column_once),
         cmocka_unit_test(a_walk_reaches_folded_findings),
         cmocka_unit_test(an_audit_can_be_walked),
