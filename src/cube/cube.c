@@ -36,8 +36,8 @@ static Exclusion exclusion_in(uint32_t last_code) {
 
 /* What the layer's cells hold, before they are folded. */
 typedef struct Survey {
-    uint32_t *last_codes;             /* per cell */
-    double *rows[EH_MOST_DIMENSIONS]; /* per spelling */
+    uint32_t *last_codes; /* per cell */
+    double **rows;        /* per dimension, per spelling */
     double rows_read;
     bool has_incomplete, has_others, keeps_some_apart;
 } Survey;
@@ -54,7 +54,8 @@ static bool shows_value(Exclusion exclusion, Role role) {
 
 static Survey survey_layer(Arena *arena, const Layer *layer) {
     const Cells *cells = &layer->cells;
-    Survey survey = {.last_codes = EH_NEW(arena, uint32_t, cells->count)};
+    Survey survey = {.last_codes = EH_NEW(arena, uint32_t, cells->count),
+                     .rows = EH_NEW(arena, double *, cells->width)};
     for (size_t d = 0; d < cells->width; d++)
         survey.rows[d] = EH_NEW(arena, double, layer->spellings[d].count);
 
@@ -336,8 +337,10 @@ const Cube *eh_slice(Arena *arena, const Cube *cube, size_t axis, uint32_t categ
                     .layer = cube->layer,
                     .population = cube->population,
                     .cells = eh_cells_like(arena, &cube->cells)};
-    memcpy(slice->variables, cube->variables, sizeof slice->variables);
-    memcpy(slice->of_spelling, cube->of_spelling, sizeof slice->of_spelling);
+    for (size_t d = 0; d < EH_MOST_DIMENSIONS; d++) {
+        slice->variables[d] = cube->variables[d];
+        slice->of_spelling[d] = cube->of_spelling[d];
+    }
 
     uint32_t *moved = EH_NEW(arena, uint32_t, cube->cells.count);
     for (size_t cell = 0; cell < cube->cells.count; cell++) {

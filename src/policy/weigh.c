@@ -149,7 +149,7 @@ static Sizes sizes_of(const Judge *judge, Match match) {
     }
 
     if (measure->needs & NEEDS_STRATA && measure->form == RATIO) {
-        bool turns = match.group == judge->facet->reference;
+        bool turns = match.against && match.group == judge->facet->reference;
         const StratifiedSums *sums =
             &(turns ? match.against : match.group)->strata[eh_decider(measure)];
         if (turns)

@@ -48,7 +48,8 @@ double eh_load_number(const Loader *loader, const json_t *parent, const char *ke
         return json_number_value(number);
 
     const char *text = json_string_value(number);
-    eh_load_require(loader, text && (eh_same(text, "Infinity") || eh_same(text, "-Infinity")), key);
+    if (!text || !(eh_same(text, "Infinity") || eh_same(text, "-Infinity")))
+        eh_load_fail(loader, key);
     return eh_same(text, "Infinity") ? INFINITY : -INFINITY;
 }
 
