@@ -308,11 +308,10 @@ const Cube *eh_cube(Arena *arena, const Layer *layer, const Population *populati
         fail_no_rows(cube, &survey, name);
 
     for (size_t d = 0; d < design->axis_count; d++) {
-        Role role = design->dimensions[d].role;
-        if (role == LABEL && design->shares_classes)
-            fold_spellings(cube, &survey, d, design->at[PREDICTION]);
-        else if (role != PREDICTION || !design->shares_classes)
-            fold_spellings(cube, &survey, d, d);
+        size_t first = d;
+        if (design->dimensions[d].role == LABEL && design->shares_classes)
+            d++; /* the prediction comes next */
+        fold_spellings(cube, &survey, first, d);
     }
 
     uint32_t *moved;
