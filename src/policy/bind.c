@@ -19,6 +19,8 @@ static void require_needs(Arena *arena, const Rule *rule, unsigned has, const ch
     /* Some texts call the gap in the labels DPPL too. */
     const char *hint =
         eh_same(rule->measure->id, "dppl") ? "; for the gap in the labels, use dpl" : "";
+    if (unmet == NEEDS_PREDICTION && has & NEEDS_SCORE)
+        hint = "; a score becomes one with --prediction-cut";
     eh_fail(EH_ERROR_USAGE, "%s: %s needs %s%s", where, rule->measure->id,
             eh_say_needs(arena, unmet), hint);
 }

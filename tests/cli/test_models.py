@@ -240,3 +240,8 @@ def test_a_saved_audit_shows_as_the_live_one(line):
 )
 def test_mistakes_are_named(line, cause):
     assert cause in refusal(line)
+
+
+def test_a_rule_on_predictions_is_not_dropped_for_a_score_without_a_cut():
+    Path("policy.json").write_text('{"rules": [{"measure": "rd", "max": 0.1}]}')
+    assert "--prediction-cut" in refusal(f"{JOB} --score x --policy policy.json")
