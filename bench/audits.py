@@ -223,3 +223,23 @@ def shapes(sizes: tuple[int, ...] = SIZES) -> Iterator[Result]:
     for rows in sizes:
         for case in _shapes(rows):
             yield run_case("shapes", case, rows)
+
+
+def rival_models() -> str:
+    """How much longer five models take than one, as labels and as scores with a cut."""
+    rows = SIZES[-1]
+    path = data.csv("rivals", data.rivals, rows)
+    job = {"facet": ["sex", "race"], "label": "income", "positive": ">50K"}
+
+    def five_over_one(option: str, **more: str) -> str:
+        def audit(count: int) -> Callable[[], bytes]:
+            columns = [f"{option}{i}" for i in range(count)]
+            return lambda: run_command("audit", path, *flags({**job, option: columns, **more}))
+
+        seconds = race({"one": audit(1), "five": audit(5)})
+        one, five = seconds["one"], seconds["five"]
+        return f"{five / one:.1f} times as long as one ({show_time(five)} against {show_time(one)})"
+
+    predictions = five_over_one("prediction", prediction_positive="1")
+    scores = five_over_one("score", prediction_cut=">=0.5")
+    return f"At {rows:,} rows, five predictions take {predictions}. Five scores take {scores}."

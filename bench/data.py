@@ -90,6 +90,17 @@ def scored(rows: int, rng: np.random.Generator) -> Any:
     )
 
 
+def rivals(rows: int, rng: np.random.Generator) -> Any:
+    """Adult with five models, each as a six-digit score and as a prediction."""
+    table = adult(rows, rng)
+    merit = (table["income"] == ">50K").to_numpy() + rng.normal(-0.8, 0.7, size=rows)
+    for i in range(5):
+        score = 1 / (1 + np.exp(-2 * (merit + rng.normal(0, 0.3, size=rows))))
+        columns = {f"score{i}": score.round(6), f"prediction{i}": (score >= 0.5).astype(int)}
+        table = table.with_columns(**columns)
+    return table
+
+
 def numeric(columns: int) -> Maker:
     def make(rows: int, rng: np.random.Generator) -> Any:
         label = (rng.random(rows) < 0.2).astype(int)
