@@ -40,6 +40,11 @@ Lowest eh_lowest_in(const Audit *audit, const Facet *facet);
 /* The lowest of all single columns. */
 Lowest eh_lowest_of(const Audit *audit);
 
+/* How many rows a model predicts. */
+static inline double eh_predicted_rows(const Audit *audit) {
+    return audit->rows_used - audit->whole.groups->lacking.prediction;
+}
+
 /* A measure of the whole dataset, by its id. */
 static inline Value eh_overall(const Audit *audit, const char *id) {
     return eh_group_value(&audit->whole, audit->whole.groups, id);

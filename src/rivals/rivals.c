@@ -3,12 +3,31 @@
 /* Smaller differences than this are rounding. */
 static const double ROUNDING = 1e-9;
 
+static bool has_rows_of_first(const Rivals *rivals, size_t i) {
+    const Pairing *pairing = rivals->items[i].pairing;
+    return i == 0 || (pairing && pairing->rows == eh_predicted_rows(rivals->items[i].audit) &&
+                      pairing->rows == eh_predicted_rows(rivals->items[0].audit));
+}
+
+static bool has_every_row(const Audit *audit) {
+    return audit->whole.groups->lacking.prediction + audit->dropped.label +
+               audit->dropped.prediction <=
+           0;
+}
+
+/* A model that passes over the hard rows would seem the better, so only such models are ranked. */
+static bool have_same_rows(const Rivals *rivals, size_t a, size_t b) {
+    return (has_rows_of_first(rivals, a) && has_rows_of_first(rivals, b)) ||
+           (has_every_row(rivals->items[a].audit) && has_every_row(rivals->items[b].audit));
+}
+
 /* The models that are both more accurate and fairer than this one. NaN beats nothing. */
 static Strings find_betters(Arena *arena, const Rivals *rivals, const double *accuracies,
                             const double *ratios, size_t own) {
     Strings betters = {0};
     for (size_t i = 0; i < rivals->count; i++)
-        if (accuracies[i] > accuracies[own] + ROUNDING && ratios[i] > ratios[own] + ROUNDING)
+        if (accuracies[i] > accuracies[own] + ROUNDING && ratios[i] > ratios[own] + ROUNDING &&
+            have_same_rows(rivals, i, own))
             eh_strings_add(arena, &betters, rivals->items[i].column);
     return betters;
 }

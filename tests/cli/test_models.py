@@ -128,7 +128,14 @@ def test_models_with_different_missing_rows_are_paired_on_those_they_share():
     assert paired["n"] == len(shared)
     gain = sum((row[3] == row[1]) - (row[2] == row[1]) for row in shared)
     assert paired["accuracy"]["value"] == near(gain / len(shared))
-    assert "a predicts 3,700, b predicts 3,500, and they share 3,300." in said(line)
+    assert "a predicts 3,700 rows and b predicts 3,500, of which they share 3,300" in said(line)
+
+
+def test_a_model_that_skips_rows_beats_no_other():
+    write([[*row[:2], row[2] if abs(row[5]) > 0.3 else "", *row[3:]] for row in ROWS])
+    skipping, *others = report(THREE)["models"]
+    assert values(skipping)["accuracy"] > max(values(model)["accuracy"] for model in others)
+    assert [model["beaten_by"] for model in others] == [[], ["b"]]
 
 
 def test_models_that_share_no_row_have_undefined_changes():

@@ -139,10 +139,6 @@ static void lay_out_changes(Page *page, const Rivals *rivals) {
                     eh_say_count(page->arena, tests));
 }
 
-static double predicted_rows(const Rival *rival) {
-    return rival->audit->rows_used - rival->audit->whole.groups->lacking.prediction;
-}
-
 static void say_standings(Page *page, const Rivals *rivals) {
     Arena *arena = page->arena;
     const Rival *first = rivals->items;
@@ -155,12 +151,13 @@ static void say_standings(Page *page, const Rivals *rivals) {
             eh_strings_format(arena, &said,
                               "On these rows, %s is beaten on both accuracy and fairness by %s.",
                               rival->column, eh_say_list(arena, rival->beaten_by, MOST_NAMED));
-        if (pairing && pairing->rows < fmax(predicted_rows(first), predicted_rows(rival)))
+        if (pairing &&
+            pairing->rows < fmax(eh_predicted_rows(first->audit), eh_predicted_rows(rival->audit)))
             eh_strings_format(arena, &said,
-                              "The table's figures rest on different rows: %s predicts %s, %s "
-                              "predicts %s, and they share %s.",
-                              first->column, eh_say_count(arena, predicted_rows(first)),
-                              rival->column, eh_say_count(arena, predicted_rows(rival)),
+                              "%s predicts %s rows and %s predicts %s, of which they share %s, so "
+                              "the table cannot rank the two.",
+                              first->column, eh_say_count(arena, eh_predicted_rows(first->audit)),
+                              rival->column, eh_say_count(arena, eh_predicted_rows(rival->audit)),
                               eh_say_count(arena, pairing->rows));
         if (i && !pairing)
             eh_strings_add(arena, &unpaired, rival->column);
@@ -189,18 +186,16 @@ static void lay_out_chart(Page *page, const Rivals *rivals) {
     if (series.count < 2)
         return;
 
-    eh_page_chart(
-        page,
-        &(Chart){.title = "Accuracy against fairness",
-                 .caption =
-                     "Higher and further right is better. No model beats a marked one on both.",
-                 .x_title = "lowest impact ratio",
-                 .y_title = "accuracy",
-                 .series = &series,
-                 .series_count = 1,
-                 .x_line = NAN,
-                 .y_line = NAN,
-                 .y_is_share = true});
+    eh_page_chart(page, &(Chart){.title = "Accuracy against fairness",
+                                 .caption = "Higher and further right is better. The marked models "
+                                            "are those not named as beaten.",
+                                 .x_title = "lowest impact ratio",
+                                 .y_title = "accuracy",
+                                 .series = &series,
+                                 .series_count = 1,
+                                 .x_line = NAN,
+                                 .y_line = NAN,
+                                 .y_is_share = true});
 }
 
 void eh_lay_out_rivals(Page *page, const Audit *audit) {
