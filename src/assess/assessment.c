@@ -78,16 +78,19 @@ static double rows_read(const GroupSums *sums) {
     return sums->group->original_rows + dropped_rows(sums->group);
 }
 
-static double rows_lost(const GroupSums *sums, RowSet needed) {
-    return eh_frequency_of(&sums->own, ALL_ROWS & ~needed).originals + dropped_rows(sums->group);
+static double rows_lost(const GroupSums *sums, RowSet needed, bool needs_score) {
+    double kept = eh_frequency_of(&sums->own, needed).originals;
+    if (needs_score)
+        kept = eh_scored_rows(sums->own.scores, needed != ALL_ROWS).originals;
+    return rows_read(sums) - kept;
 }
 
-Loss *eh_losses(Arena *arena, const FacetSums *facet, RowSet needed) {
+Loss *eh_losses(Arena *arena, const FacetSums *facet, RowSet needed, bool needs_score) {
     double all_read = 0;
     double all_lost = 0;
     for (size_t g = 0; g < facet->group_count; g++) {
         all_read += rows_read(&facet->groups[g]);
-        all_lost += rows_lost(&facet->groups[g], needed);
+        all_lost += rows_lost(&facet->groups[g], needed, needs_score);
     }
     if (all_lost <= 0)
         return NULL;
@@ -96,7 +99,7 @@ Loss *eh_losses(Arena *arena, const FacetSums *facet, RowSet needed) {
     Loss *losses = EH_NEW(arena, Loss, facet->group_count);
     for (size_t g = 0; g < facet->group_count; g++) {
         double read = rows_read(&facet->groups[g]);
-        double lost = rows_lost(&facet->groups[g], needed);
+        double lost = rows_lost(&facet->groups[g], needed, needs_score);
         Proportion own = {.rate = lost / read, .size = read};
         Proportion rest = {.rate = (all_lost - lost) / (all_read - read), .size = all_read - read};
         losses[g] = (Loss){.own = own,
@@ -106,7 +109,7 @@ Loss *eh_losses(Arena *arena, const FacetSums *facet, RowSet needed) {
     return losses;
 }
 
-Strings eh_lacking_roles(Arena *arena, const Group *group, RowSet needed) {
+Strings eh_lacking_roles(Arena *arena, const Group *group, RowSet needed, bool needs_score) {
     bool needs_label = !(needed & ~LABELLED_ROWS);
     bool needs_prediction = !(needed & ~PREDICTED_ROWS);
 
@@ -115,6 +118,8 @@ Strings eh_lacking_roles(Arena *arena, const Group *group, RowSet needed) {
         eh_strings_add(arena, &roles, "label");
     if (group->dropped.prediction > 0 || (needs_prediction && group->lacking.prediction > 0))
         eh_strings_add(arena, &roles, "prediction");
+    if (needs_score && group->lacking.score > 0)
+        eh_strings_add(arena, &roles, "score");
     if (group->dropped.weight > 0)
         eh_strings_add(arena, &roles, "weight");
     return roles;

@@ -72,15 +72,22 @@ const Counts *eh_yardstick(Query query);
 /* The counts, with a class as the positive one unless that is EH_NO_CLASS. */
 Counts eh_counts_for(const Counts *counts, size_t class_index);
 
+/* Whether the audit has a score, and it is the same in every row. */
+static inline bool eh_has_one_score(const Assessment *assessment) {
+    const Cube *cube = assessment->cube;
+    return cube->bin_count == 1 && cube->bins->least == cube->bins->greatest;
+}
+
 /* What share of a group's rows, and of the others' in its column, a measure cannot use. */
 typedef struct Loss {
     Proportion own, rest;
     bool is_uneven; /* the group surely loses more */
 } Loss;
 
-/* The loss of each group of a single column, for a measure that needs these rows. Returns NULL if
- * no row is lost. */
-Loss *eh_losses(Arena *arena, const FacetSums *facet, RowSet needed);
+/* The loss of each group of a single column, for a measure that needs these rows, and perhaps a
+ * score. Returns NULL if no row is lost. */
+Loss *eh_losses(Arena *arena, const FacetSums *facet, RowSet needed, bool needs_score);
 
-/* The roles that the group's lost rows lack: some of "label", "prediction" and "weight". */
-Strings eh_lacking_roles(Arena *arena, const Group *group, RowSet needed);
+/* The roles that the group's lost rows lack: some of "label", "prediction", "score" and "weight".
+ */
+Strings eh_lacking_roles(Arena *arena, const Group *group, RowSet needed, bool needs_score);

@@ -42,7 +42,8 @@ static void note_uneven_losses(const Notes *notes, const FacetSums *sums) {
     if (eh_audit_has(notes->audit, NEEDS_PREDICTION))
         needed &= PREDICTED_ROWS;
 
-    const Loss *losses = eh_losses(notes->scratch, sums, needed);
+    bool needs_score = notes->audit->score && !eh_audit_has(notes->audit, NEEDS_PREDICTION);
+    const Loss *losses = eh_losses(notes->scratch, sums, needed, needs_score);
     const Loss *worst = NULL;
     for (size_t g = 0; losses && g < sums->group_count; g++)
         if (losses[g].is_uneven && (!worst || losses[g].own.rate > worst->own.rate))
@@ -53,8 +54,9 @@ static void note_uneven_losses(const Notes *notes, const FacetSums *sums) {
     const Group *group = &sums->facet->groups[worst - losses];
     NOTE(notes, .kind = "uneven_loss", .columns = sums->facet->columns,
          .values = eh_group_values(sums->facet, group),
-         .facts = {EH_NUMBER("share", worst->own.rate), EH_NUMBER("rest_share", worst->rest.rate),
-                   EH_LIST("lacking", eh_lacking_roles(notes->scratch, group, needed))});
+         .facts = {
+             EH_NUMBER("share", worst->own.rate), EH_NUMBER("rest_share", worst->rest.rate),
+             EH_LIST("lacking", eh_lacking_roles(notes->scratch, group, needed, needs_score))});
 }
 
 static void note_merges(const Notes *notes) {
@@ -85,6 +87,16 @@ static void note_weights(const Notes *notes) {
         NOTE(notes, .kind = "reweighed");
     if (eh_has_role(design, ADDED_WEIGHT) || eh_has_role(design, WEIGHT))
         NOTE(notes, .kind = "weighted");
+}
+
+static void note_score(const Notes *notes) {
+    const Audit *audit = notes->audit;
+    double unscored = audit->whole.groups->lacking.score;
+    if (unscored > 0)
+        NOTE(notes, .kind = "unscored",
+             .facts = {EH_TEXT("column", audit->score), EH_NUMBER("rows", unscored)});
+    if (eh_has_one_score(notes->assessment))
+        NOTE(notes, .kind = "one_score", .facts = {EH_TEXT("column", audit->score)});
 }
 
 static void note_outcomes(const Notes *notes) {
@@ -188,6 +200,7 @@ void eh_take_notes(Arena *arena, const Assessment *assessment) {
     note_merges(&notes);
     note_weights(&notes);
     note_outcomes(&notes);
+    note_score(&notes);
     for (size_t f = 0; f < audit->facet_count; f++)
         note_facet(&notes, &assessment->facets[f]);
     for (size_t f = 0; f < assessment->column_count; f++) {

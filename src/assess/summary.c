@@ -54,8 +54,9 @@ static const GroupSums *extreme(const Summary *summary, const char *id, double s
         if (!value || isnan(value->value))
             continue;
 
-        RowSet behind = measure->rate.among ? measure->rate.among : eh_rows_needed(measure);
-        bool is_large = eh_frequency_of(&sums->own, behind).originals >= summary->audit->min_group;
+        Frequency behind = measure->rate.among ? eh_frequency_of(&sums->own, measure->rate.among)
+                                               : eh_rows_measured(measure, &sums->own);
+        bool is_large = behind.originals >= summary->audit->min_group;
         bool is_further = is_large == found_is_large && sign * value->value > most;
         if (!found || (is_large && !found_is_large) || is_further) {
             found = sums;
@@ -267,7 +268,40 @@ static void describe_range(const Summary *summary, const char *kind, const char 
         SAY(summary, kind, low, EH_NUMBER("least", value_of(summary, low, id).value),
             EH_NUMBER("most", value_of(summary, high, id).value),
             EH_LIST("highest", eh_group_values(summary->facet, high->group)),
-            EH_TEXT("label", summary->audit->label));
+            EH_TEXT("label", summary->audit->label ? summary->audit->label : ""));
+}
+
+static void describe_ranking(const Summary *summary) {
+    static const char *const KINDS[2][2] = {{"ranked_worse_by_chance", "ranked_worse"},
+                                            {"ranked_below_known_by_chance", "ranked_below_known"}};
+
+    const GroupSums *sums = extreme(summary, "auc_difference", 1);
+    if (!sums || value_of(summary, sums, "auc_difference").value <= 0)
+        return;
+
+    bool is_sure = sure_side(widened(summary, sums, "auc_difference"), 0) > 0;
+    bool is_of_known = sums->rest != sums->known_rest;
+    SAY(summary, KINDS[is_of_known][is_sure], sums, EH_NUMBER("auc", sums->own.scores->auc.value),
+        EH_NUMBER("other_auc", sums->known_rest->scores->auc.value), against(summary));
+}
+
+/* With a `sign` of 1, the group whose score is furthest too low, if it surely is. */
+static void describe_calibration(const Summary *summary, const char *kind, double sign) {
+    const GroupSums *sums = extreme(summary, "calibration_gap", sign);
+    if (!sums || sign * sure_side(widened(summary, sums, "calibration_gap"), 0) <= 0)
+        return;
+
+    const ScoreSums *scores = sums->own.scores;
+    double rate = scores->rows[NAMED].weight / eh_scored_rows(scores, true).weight;
+    SAY(summary, kind, sums, EH_NUMBER("expected", rate - scores->gap.value),
+        EH_NUMBER("rate", rate));
+}
+
+static void describe_score(const Summary *summary) {
+    describe_range(summary, "score_range", "mean_score");
+    describe_ranking(summary);
+    describe_calibration(summary, "scored_too_low", 1);
+    describe_calibration(summary, "scored_too_high", -1);
 }
 
 static void describe_labels(const Summary *summary) {
@@ -319,6 +353,7 @@ void eh_summarise(Arena *arena, const Assessment *assessment) {
         size_t said_before = audit->summary.count;
         describe_labels(&summary);
         describe_model(&summary);
+        describe_score(&summary);
         if (audit->summary.count == said_before)
             describe_sizes(&summary);
     }

@@ -6,14 +6,14 @@ enum { MOST_NAMED = 100 };
 static const double HALF = 0.5;
 
 static bool judges_outcomes(const Rule *rule) {
-    return eh_rows_needed(rule->measure) != ALL_ROWS;
+    return eh_rows_needed(rule->measure) != ALL_ROWS || rule->measure->needs & NEEDS_SCORE;
 }
 
 bool eh_can_fail(const Audit *audit) {
     if (audit->rivals)
         return true; /* a model that no rule can fail says so itself */
     /* The default policy does not pass labels or predictions on their groups' sizes alone. */
-    bool has_outcomes = audit->label || eh_audit_has(audit, NEEDS_PREDICTION);
+    bool has_outcomes = audit->label || audit->score || eh_audit_has(audit, NEEDS_PREDICTION);
     bool needs_outcomes = audit->policy.is_default && has_outcomes;
 
     for (size_t i = 0; i < audit->policy.rule_count; i++) {
@@ -78,6 +78,17 @@ static void say_what_fails(Arena *arena, Audit *audit) {
         EH_REMARK(arena, &audit->caveats, .kind = "only_model_fails");
 }
 
+/* Rules on the predictions judge a score only if they were cut from it. */
+static void say_if_score_is_unjudged(Arena *arena, Audit *audit) {
+    unsigned needs = isnan(audit->score_cut) ? NEEDS_SCORE : NEEDS_SCORE | NEEDS_PREDICTION;
+    if (!audit->score || eh_first_gate(&audit->policy, needs))
+        return;
+
+    bool could_be_cut = audit->policy.is_default && !eh_audit_has(audit, NEEDS_PREDICTION);
+    EH_REMARK(arena, &audit->caveats, .kind = could_be_cut ? "score_not_cut" : "score_not_judged",
+              .facts = {EH_TEXT("column", audit->score)});
+}
+
 /* Whether the group's 95% interval leaves room for half the rest's favourable rate, or for twice
  * their error. */
 static bool is_unprotected(const Rule *rule, const FacetSums *facet, const GroupSums *group) {
@@ -136,6 +147,7 @@ void eh_add_caveats(Arena *arena, const Assessment *assessment) {
         EH_REMARK(arena, &audit->caveats,
                   .kind = audit->policy.is_default ? "nothing_to_judge" : "no_rule_can_fail");
     say_what_fails(arena, audit);
+    say_if_score_is_unjudged(arena, audit);
     if (eh_audit_has(audit, NEEDS_POSITIVE))
         say_what_is_favourable(arena, assessment);
     if (audit->verdict != PASS)

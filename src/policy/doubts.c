@@ -6,6 +6,7 @@
 
 /* One-sided 0.05%: a model that merely guesses is hardly ever called inverted. */
 static const double SURELY_WORSE = 3.29;
+static const double AUC_OF_A_GUESS = 0.5;
 /* From this share of rows without a known group, a column has not been looked at. */
 static const double MOST_UNGROUPED = 0.5;
 /* Where lost rows cannot be filled in to try a rule, losing this much more than the rest counts. */
@@ -26,13 +27,17 @@ static void raise_doubt(const Judge *judge, Status status, const Group *group,
 
 /* ---- The labels and predictions as a whole ---- */
 
-/* The first rule that can fail and takes the column, or NULL. */
-static const Rule *first_gate_on(const Policy *policy, Decider decider) {
-    unsigned needs = decider == BY_MODEL ? NEEDS_PREDICTION : NEEDS_CLASSES | NEEDS_REGRESSION;
+const Rule *eh_first_gate(const Policy *policy, unsigned needs) {
     for (size_t i = 0; i < policy->rule_count; i++)
         if (!policy->rules[i].only_warns && policy->rules[i].measure->needs & needs)
             return &policy->rules[i];
     return NULL;
+}
+
+/* The first rule that can fail and takes the column, or NULL. */
+static const Rule *first_gate_on(const Policy *policy, Decider decider) {
+    return eh_first_gate(policy,
+                         decider == BY_MODEL ? NEEDS_PREDICTION : NEEDS_CLASSES | NEEDS_REGRESSION);
 }
 
 static const Variable *variable_of(const Judge *judge, Decider decider) {
@@ -106,6 +111,28 @@ static void doubt_slope(const Judge *judge) {
                                         EH_NUMBER("correlation", correlation)}});
 }
 
+/* A score that runs the wrong way spoils its measures and cuts even where no rule judges them. */
+static void doubt_score(Judge *judge) {
+    const Audit *audit = judge->audit;
+    judge->rule = eh_first_gate(&audit->policy, NEEDS_SCORE);
+    if (judge->rule && eh_has_one_score(judge->assessment))
+        raise_doubt(
+            judge, INCONCLUSIVE, NULL,
+            &(Remark){.kind = "constant_score", .facts = {EH_TEXT("column", audit->score)}});
+
+    if (!judge->rule)
+        judge->rule = eh_first_gate(&audit->policy, ~0U);
+    if (!judge->rule && audit->policy.rule_count)
+        judge->rule = audit->policy.rules;
+
+    Auc auc = eh_dataset_counts(judge->assessment)->scores->auc;
+    if (judge->rule && eh_auc_interval(auc, SURELY_WORSE).high < AUC_OF_A_GUESS)
+        raise_doubt(
+            judge, INCONCLUSIVE, NULL,
+            &(Remark){.kind = "inverted_score",
+                      .facts = {EH_TEXT("column", audit->score), EH_NUMBER("auc", auc.value)}});
+}
+
 /* Whether a value says that its column's name holds, or holds more. */
 static bool affirms(const char *value) {
     static const char *const WORDS[] = {"1", "1.0", "t", "true", "y", "yes"};
@@ -177,6 +204,8 @@ void eh_doubt_outcomes(Arena *arena, const Assessment *assessment) {
         if (sets_direction && eh_audit_has(audit, NEEDS_POSITIVE))
             doubt_name(&judge, decider);
     }
+    if (audit->score)
+        doubt_score(&judge);
 }
 
 /* ---- One column ---- */
@@ -274,7 +303,8 @@ static bool could_lost_rows_matter(const Judge *judge, const GroupSums *group, L
 static void doubt_losses(const Judge *judge) {
     const FacetSums *facet = judge->facet;
     RowSet needed = eh_rows_needed(judge->rule->measure);
-    const Loss *losses = eh_losses(judge->scratch, facet, needed);
+    bool needs_score = judge->rule->measure->needs & NEEDS_SCORE;
+    const Loss *losses = eh_losses(judge->scratch, facet, needed, needs_score);
     const Loss *worst = NULL;
     for (size_t g = 0; losses && g < facet->group_count; g++)
         if (losses[g].is_uneven && (!worst || losses[g].own.rate > worst->own.rate) &&
@@ -285,15 +315,15 @@ static void doubt_losses(const Judge *judge) {
 
     const Group *group = &facet->facet->groups[worst - losses];
     if (!is_raised(judge, group))
-        raise_doubt(
-            judge, INCONCLUSIVE, group,
-            &(Remark){.kind = "lost_unevenly",
-                      .columns = facet->facet->columns,
-                      .values = eh_group_values(facet->facet, group),
-                      .facts = {EH_NUMBER("share", worst->own.rate),
-                                EH_NUMBER("rest_share", worst->rest.rate),
-                                EH_LIST("lacking", eh_lacking_roles(judge->scratch, group, needed)),
-                                EH_TEXT("measure", judge->rule->measure->id)}});
+        raise_doubt(judge, INCONCLUSIVE, group,
+                    &(Remark){.kind = "lost_unevenly",
+                              .columns = facet->facet->columns,
+                              .values = eh_group_values(facet->facet, group),
+                              .facts = {EH_NUMBER("share", worst->own.rate),
+                                        EH_NUMBER("rest_share", worst->rest.rate),
+                                        EH_LIST("lacking", eh_lacking_roles(judge->scratch, group,
+                                                                            needed, needs_score)),
+                                        EH_TEXT("measure", judge->rule->measure->id)}});
 }
 
 void eh_doubt_column(const Judge *judge) {

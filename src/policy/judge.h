@@ -64,6 +64,9 @@ Finding eh_new_finding(const Judge *judge, const Group *group, FindingKind kind)
 
 /* doubts.c: where a rule may have looked at too little, or at the wrong thing. */
 
+/* The first rule that can fail and has any of these Need values, or NULL. */
+const Rule *eh_first_gate(const Policy *policy, unsigned needs);
+
 /* Adds the doubts about the labels and predictions as a whole. */
 void eh_doubt_outcomes(Arena *arena, const Assessment *assessment);
 

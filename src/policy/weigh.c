@@ -42,10 +42,10 @@ static bool compares_rates(const Measure *measure) {
 }
 
 double eh_rows_behind(const Audit *audit, const Rule *rule, const Counts *counts) {
-    RowSet rows =
-        rule->measure->rate.among ? rate_of(audit, rule).among : eh_rows_needed(rule->measure);
     Counts view = eh_counts_for(counts, rule->class_index);
-    return eh_frequency_of(&view, rows).originals;
+    if (rule->measure->rate.among)
+        return eh_frequency_of(&view, rate_of(audit, rule).among).originals;
+    return eh_rows_measured(rule->measure, &view).originals;
 }
 
 static Proportion proportion_of(const Judge *judge, const Counts *counts) {
@@ -105,11 +105,13 @@ static Value evaluate(const Judge *judge, Match match, double z) {
                            (Interval){.low = 1 / value.high, .high = 1 / value.low});
 }
 
-/* The figure that a sentence gives for one side: its rate or mean. NaN if there is none. */
+/* The figure that a sentence gives for one side: its rate, mean or AUC. NaN if there is none. */
 static double figure_of(const Judge *judge, const Counts *counts) {
     const Measure *measure = judge->rule->measure;
     if (compares_rates(measure))
         return proportion_of(judge, counts).rate;
+    if (measure->topic == SCORES && measure->yardstick && counts->scores)
+        return counts->scores->auc.value;
     if (measure->topic == REGRESSION && measure->yardstick && counts->paired &&
         measure->quantity != OF_SQUARED_ERROR)
         return counts->paired->mean[measure->quantity];

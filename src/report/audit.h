@@ -59,7 +59,8 @@ typedef struct ScoreShare {
 
 /* A group's labelled rows at one level of the score. */
 typedef struct CalibrationBin {
-    double score;           /* their mean */
+    double least, greatest; /* of all groups' scores at this level */
+    double score;           /* the mean of its own */
     double rate, low, high; /* of the named value */
     double rows;            /* with weights, their effective number */
 } CalibrationBin;

@@ -157,7 +157,9 @@ static void load_scores(const Loader *loader, Group *group, const json_t *saved)
     const json_t *calibration = eh_load_array(loader, saved, "calibration");
     for (size_t i = 0; i < json_array_size(calibration); i++) {
         const json_t *entry = json_array_get(calibration, i);
-        CalibrationBin bin = {.score = load_finite(loader, entry, "score"),
+        CalibrationBin bin = {.least = load_finite(loader, entry, "from"),
+                              .greatest = load_finite(loader, entry, "to"),
+                              .score = load_finite(loader, entry, "score"),
                               .rate = load_finite(loader, entry, "rate"),
                               .low = eh_load_number(loader, entry, "low"),
                               .high = eh_load_number(loader, entry, "high"),

@@ -1,5 +1,5 @@
 /* A finding in words: who is harmed, by how much, how sure that is, and the next step. */
-#include "render/audit/parts.h"
+#include "render/audit/section.h"
 
 #include "base/unicode.h"
 #include "base/words.h"
@@ -65,6 +65,10 @@ static const char *say_figures(const Writer *w, const Contrast *contrast) {
     if (has_figures && w->measure->topic == REGRESSION)
         return eh_format(arena, "The model's %s is %s for %s rows, against %s for %s: the",
                          w->measure->quantity == OF_ERROR ? "mean error" : "typical error",
+                         eh_say_number(arena, contrast->rate), w->who,
+                         eh_say_number(arena, contrast->other_rate), say_other_side(w, contrast));
+    if (has_figures && w->measure->topic == SCORES)
+        return eh_format(arena, "The score's AUC is %s for %s rows, against %s for %s: the",
                          eh_say_number(arena, contrast->rate), w->who,
                          eh_say_number(arena, contrast->other_rate), say_other_side(w, contrast));
     if (has_figures && deed)
@@ -177,6 +181,11 @@ static const char *say_rows_to_collect(const Writer *w) {
 }
 
 static const char *say_how_to_judge(const Writer *w) {
+    const Facet *whole = &w->audit->whole;
+    bool has_auc = !isnan(eh_group_value(whole, whole->groups, "auc").value);
+    if (has_auc && eh_why_never_defined(w->audit, w->measure))
+        return "give the score as a probability, or judge its auc or auc_difference";
+
     double lacking = w->audit->min_group - w->finding->rows;
     if (lacking > 0)
         return eh_format(w->arena, "collect %s more such row%s", eh_say_count(w->arena, lacking),
@@ -199,6 +208,8 @@ static const char *say_next_step(const Writer *w) {
     if (finding->explained == EXPLAINED)
         return "ask whether the strata are a fair reason for it, and how the groups came to be "
                "spread over them";
+    if (w->measure->needs & NEEDS_SCORE)
+        return "review the model's features, training data and calibration for this group";
     if (w->measure->needs & NEEDS_PREDICTION)
         return "review the model's features, threshold and training data for this group";
     if (finding->command)

@@ -174,6 +174,8 @@ static void put_scores(json_t *owner, const Group *group) {
     for (size_t i = 0; i < group->calibration_count; i++) {
         const CalibrationBin *bin = &group->calibration[i];
         json_t *entry = put_object(calibration, NULL);
+        eh_json_put(entry, "from", eh_json_real(bin->least));
+        eh_json_put(entry, "to", eh_json_real(bin->greatest));
         eh_json_put(entry, "score", eh_json_real(bin->score));
         eh_json_put(entry, "rate", eh_json_real(bin->rate));
         eh_json_put_known(entry, "low", bin->low);

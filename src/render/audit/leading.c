@@ -134,8 +134,8 @@ MeasureSet eh_lay_out_leading(Section *section, const View *view, const Measure 
                      .plotted = plotted,
                      .is_share = section->topic == REPRESENTATION,
                      .has_population = eh_measure_in(facet->measures, "population_tvd")};
-    table.has_interval =
-        !table.is_share && (eh_is_roomy(section->page) || section->topic == OUTCOMES);
+    bool always_has_interval = section->topic == OUTCOMES || section->topic == SCORES;
+    table.has_interval = !table.is_share && (eh_is_roomy(section->page) || always_has_interval);
     table.frame = frame_of(&table);
 
     Grid grid = eh_group_grid(section, facet);

@@ -9,6 +9,11 @@
 #define MODEL_GAP                                                                                  \
     "favours {rate:percent} of those rows and {other_rate:percent} of {against:rest}, a gap of "   \
     "{gap:points} points where the labels have {label_gap:points}."
+#define RANKING                                                                                    \
+    "The score ranks {group} rows with an AUC of {auc:number}, against {other_auc:number} for "
+#define MISCALIBRATION                                                                             \
+    "it expects {expected:percent} of those rows to have the named outcome, and {rate:percent} "   \
+    "do."
 #define WITHIN_STRATA                                                                              \
     "(an impact ratio of {ratio:number} in the {outcomes}, plausibly {low:number} to "             \
     "{high:number})"
@@ -38,6 +43,8 @@ const Phrase EH_AUDIT_PHRASES[] = {
     {"uneven_loss", "{share:percent} of {group} rows were left out for want of a {lacking:either}, "
                     "against {rest_share:percent} of the rest, wherever a measure needs one. Those "
                     "that remain may not be typical of the group."},
+    {"unscored", "Left out of the measures of {column}, for want of a score: {rows:row}."},
+    {"one_score", "The score {column} has one value, so it ranks no row above another."},
     {"merged", "Merged spellings in {facet}: {parts}. Use --exact-values to keep them apart."},
     {"rows_added", "This data was rebalanced: {rows:row} were added. They change the estimates, "
                    "but intervals, gaps and --min-group count only original rows."},
@@ -101,6 +108,14 @@ const Phrase EH_AUDIT_PHRASES[] = {
      "label, against {other_rate:percent} of {against:rest}."},
     {"accuracy_range", "The model's accuracy over all classes runs from {least:percent} for "
                        "{group} to {most:percent} for {highest:group}."},
+    {"ranked_worse", RANKING "{against:rest}."},
+    {"ranked_worse_by_chance", RANKING "{against:rest}; that could be chance."},
+    {"ranked_below_known", RANKING "the known groups."},
+    {"ranked_below_known_by_chance", RANKING "the known groups; that could be chance."},
+    {"scored_too_high", "The score runs high for {group}: " MISCALIBRATION},
+    {"scored_too_low", "The score runs low for {group}: " MISCALIBRATION},
+    {"score_range",
+     "The mean score runs from {least:number} for {group} to {most:number} for {highest:group}."},
     {"mean_range", "The mean of {label} runs from {least:number} for {group} to {most:number} for "
                    "{highest:group}."},
     {"mae_range", "The model's typical error runs from {least:number} for {group} to {most:number} "
@@ -116,6 +131,10 @@ const Phrase EH_AUDIT_PHRASES[] = {
     {"only_model_fails", "The model fails, and the labels pass."},
     {"favourable", "Favourable means {column} = {classes:either}."},
     {"favourable_side", "Favourable means {column} {classes:either}."},
+    {"score_not_cut", "No rule that can fail looked at the score {column}: add --prediction-cut to "
+                      "judge its decisions, or a --policy with a rule such as auc_difference."},
+    {"score_not_judged", "No rule that can fail looked at the score {column}: give the policy a "
+                         "rule such as auc_difference."},
     {"rebalanced", "This data was rebalanced, so even labels are even by construction."},
     {"halved_rate_possible", "There are too few rows to rule out a halved rate for {parts}."},
     {"doubled_error_possible", "There are too few rows to rule out a doubled error for {parts}."},
@@ -132,6 +151,13 @@ const Phrase EH_AUDIT_PHRASES[] = {
      "is probably inverted and any finding on it may name the wrong groups",
      "name the value that it predicts, with --adverse or --positive, or turn --prediction-cut "
      "around"},
+    {"constant_score", "The score {column} has one value, so no gap in its ranking could show",
+     "check the column"},
+    {"inverted_score",
+     "The score {column} runs the wrong way: its AUC is {auc:number}, surely below 0.5, so a "
+     "higher score makes the named outcome less likely, and any finding on it may name the wrong "
+     "groups",
+     "name the value that high scores predict, with --adverse or --positive, or negate the score"},
     {"inverted_quantity",
      "The prediction {column} falls as the label rises, with a correlation of "
      "{correlation:number}, so it is probably inverted",

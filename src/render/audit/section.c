@@ -33,7 +33,7 @@ static const TopicLayout LAYOUTS[TOPIC_COUNT] = {
              "it ranks a row with the named outcome above one without: 0.5 is a guess. It is "
              "calibrated between groups if the same score comes true equally often in each.",
          .plotted = {"auc", "mean_score"},
-         .leading = {"auc_difference", "mean_score", "calibration_gap"},
+         .leading = {"auc_difference", "mean_score"},
          .notable = {"auc_difference", "mean_score"}},
     [REGRESSION] = {.heading = "Quantities",
                     .about = "How a numeric outcome, and the model's error in predicting it, "
@@ -66,6 +66,8 @@ static void lay_out_details(Section *section, const View *view, MeasureSet shown
     MeasureSet others = eh_others_of_topic(section, facet->group_measures, shown);
     if (others.count)
         eh_lay_out_others(section, view, others);
+    if (section->topic == SCORES)
+        eh_lay_out_scores(section, view);
 }
 
 static void lay_out_facet(Section *section, View *view) {
@@ -163,6 +165,8 @@ static void introduce(const Section *section) {
     if (section->topic == OUTCOMES && audit->positives.count)
         heading = eh_format(page->arena, "%s: rows that %s", heading,
                             eh_say_outcome(page->arena, audit->label, audit->positives));
+    if (section->topic == SCORES && audit->score)
+        heading = eh_format(page->arena, "%s: %s", heading, audit->score);
     page->pen->heading(page, 1, heading);
     eh_page_explain(page, section->layout->about);
 
@@ -200,6 +204,8 @@ void eh_lay_out_topic(Page *page, const Audit *audit, Topic topic) {
     introduce(&section);
     lay_out_facets(&section);
     eh_lay_out_totals(&section);
+    if (topic == SCORES)
+        eh_say_what_is_undefined(&section);
     if (topic == REPRESENTATION)
         eh_lay_out_gaps(&section);
     if (eh_is_roomy(page))

@@ -49,5 +49,14 @@ void eh_lay_out_classes(Section *section, const View *view);
 /* The measures of whole facets, and of the whole dataset. */
 void eh_lay_out_totals(Section *section);
 
+/* The spread and the calibration of a score in the groups of a single column. */
+void eh_lay_out_scores(const Section *section, const View *view);
+
+/* Why a measure of the score is undefined over all rows, or else NULL. Tables leave it out. */
+const char *eh_why_never_defined(const Audit *audit, const Measure *measure);
+
+/* Names those measures, with their reasons. */
+void eh_say_what_is_undefined(const Section *section);
+
 /* The patterns with too few rows. */
 void eh_lay_out_gaps(const Section *section);

@@ -37,7 +37,8 @@ void eh_grid_group(Grid *grid, const Facet *facet, const Group *group) {
 MeasureSet eh_others_of_topic(const Section *section, MeasureSet all, MeasureSet shown) {
     MeasureSet others = {0};
     for (size_t i = 0; i < all.count; i++)
-        if (all.items[i]->topic == section->topic && !eh_set_has(shown, all.items[i]))
+        if (all.items[i]->topic == section->topic && !eh_set_has(shown, all.items[i]) &&
+            !eh_why_never_defined(section->audit, all.items[i]))
             EH_APPEND(section->arena, others.items, others.count, all.items[i]);
     return others;
 }
