@@ -10,7 +10,17 @@ from data import ROOT
 from timing import TABLE_HEAD, Result, table_row
 
 PAGE = ROOT / "docs" / "performance.md"
-PEERS = ("polars", "duckdb", "pandas", "pyarrow", "smclarify", "fairlearn", "imbalanced-learn")
+PEERS = (
+    "polars",
+    "polars-ds",
+    "duckdb",
+    "pandas",
+    "pyarrow",
+    "scikit-learn",
+    "smclarify",
+    "fairlearn",
+    "imbalanced-learn",
+)
 AUDITS = ("main", "dialects", "models", "shapes")
 
 

@@ -10,8 +10,10 @@ for variable in ("OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE"):
 
 def main(chosen: list[str]) -> None:
     import audits
+    import cuts
     import frames
     import rebalancing
+    import scores
     from publish import publish
     from timing import TABLE_HEAD
 
@@ -24,15 +26,20 @@ def main(chosen: list[str]) -> None:
         "scan": frames.scan,
         "clarify": frames.against_clarify,
         "fairlearn": frames.against_fairlearn,
+        "scores": scores.auc,
+        "cuts": cuts.group_cuts,
         "rebalancing": rebalancing.rebalancing,
     }
     if set(chosen) - set(suites):
         raise SystemExit(f"the suites are: {', '.join(suites)}")
     print(TABLE_HEAD)
     results = [result for name in chosen or suites for result in suites[name]()]
-    if chosen and "main" not in chosen:
-        return
-    sentences = {"memory": audits.memory(), "start": audits.start_up()}
+
+    sentences = {}
+    if not chosen or "main" in chosen:
+        sentences |= {"memory": audits.memory(), "start": audits.start_up()}
+    if not chosen or "scores" in chosen:
+        sentences["score memory"] = scores.memory()
     print(*sentences.values(), sep="\n")
     if not chosen:
         publish(results, sentences)

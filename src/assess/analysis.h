@@ -18,6 +18,9 @@ typedef struct Analysis {
 /* Sums the cells into the groups of a facet whose columns are set. */
 void eh_count_facet(const Analysis *analysis, FacetSums *sums);
 
+/* Adds a counted group to the summary of its facet, whose `frequency` must be set. */
+void eh_add_to_summary(const Audit *audit, FacetSummary *summary, const GroupSums *sums);
+
 /* Gives the facet's listed groups, and their yardsticks, their scores. `group_of` has each cell's
  * position among the groups: their count for the ungrouped rows, and EH_NONE for no group. */
 void eh_score_groups(const Analysis *analysis, FacetSums *facet, const uint32_t *group_of);

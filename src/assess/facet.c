@@ -193,7 +193,7 @@ static void sum_facet(const Analysis *analysis, FacetSums *sums) {
     }
 }
 
-static void add_to_summary(const Audit *audit, FacetSummary *summary, const GroupSums *sums) {
+void eh_add_to_summary(const Audit *audit, FacetSummary *summary, const GroupSums *sums) {
     double weight = eh_frequency_of(&sums->own, ALL_ROWS).weight;
     eh_summary_add_share(summary, weight);
     summary->population_distance +=
@@ -291,7 +291,7 @@ static void count_group(const Analysis *analysis, FacetSums *sums, Stratifier *s
         add_cell(analysis, group, cells[i]);
     if (stratifier)
         eh_stratify(stratifier, group, cells, count);
-    add_to_summary(analysis->audit, &sums->summary, group);
+    eh_add_to_summary(analysis->audit, &sums->summary, group);
 }
 
 /* A single column has a group per category. */

@@ -143,7 +143,10 @@ static void say_who_is_unprotected(Arena *arena, const Assessment *assessment) {
 
 void eh_add_caveats(Arena *arena, const Assessment *assessment) {
     Audit *audit = assessment->audit;
-    if (!eh_can_fail(audit))
+    bool lacks_only_a_cut = audit->policy.is_default && audit->score &&
+                            !eh_audit_has(audit, NEEDS_PREDICTION) &&
+                            (!audit->label || eh_audit_has(audit, NEEDS_POSITIVE));
+    if (!eh_can_fail(audit) && !lacks_only_a_cut)
         EH_REMARK(arena, &audit->caveats,
                   .kind = audit->policy.is_default ? "nothing_to_judge" : "no_rule_can_fail");
     say_what_fails(arena, audit);

@@ -36,6 +36,13 @@ def test_a_cluster_gives_the_single_machine_report(monkeypatch):
             "regression": True,
             "drop_incomplete": True,
         },
+        {
+            "facets": "h",
+            "label": "y",
+            "positive": "y",
+            "score": ["x", "w"],
+            "prediction_cut": {"x": ">=50", "w": ">=1.5"},
+        },
     ]
     builder = SparkSession.builder.master("local-cluster[2,1,1024]").config(
         "spark.ui.enabled", "false"

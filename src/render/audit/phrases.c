@@ -126,7 +126,7 @@ const Phrase EH_AUDIT_PHRASES[] = {
     /* What a verdict must be read with. */
     {"nothing_to_judge", "The rules that can fail need --positive or --adverse with a --label or "
                          "--prediction, a --prediction of a quantity, or a --population alone."},
-    {"no_rule_can_fail", "The policy has no rule that can fail."},
+    {"no_rule_can_fail", "The policy has no rule that can fail here."},
     {"only_labels_fail", "The labels fail, and the model passes."},
     {"only_model_fails", "The model fails, and the labels pass."},
     {"favourable", "Favourable means {column} = {classes:either}."},
