@@ -227,7 +227,7 @@ typedef struct Audit {
     Status verdict;
     Remarks caveats; /* what the verdict must be read with */
 
-    const struct Thresholds *thresholds; /* of its score, or NULL */
+    const struct Thresholds *thresholds; /* of its score or its models', or NULL */
     const struct Rivals *rivals; /* if there are several models, and so none in this audit itself */
 } Audit;
 

@@ -1,6 +1,7 @@
 /* From a dataset to a judged audit, of any number of models. */
 #include "run/run.h"
 
+#include "report/thresholds.h"
 #include "rivals/rivals.h"
 #include "study/rank.h"
 #include "thresholds/thresholds.h"
@@ -34,10 +35,19 @@ Tally *eh_new_tally(Arena *arena, const StudyOptions *options, Dataset *dataset)
     return eh_tally_new(arena, designs, models.count + 1);
 }
 
-static void judge(Arena *arena, const Assessment *assessment, Policy policy, Part part) {
-    eh_judge(arena, assessment, policy, part);
-    if (eh_has_role(assessment->cube->design, SCORE))
-        assessment->audit->thresholds = eh_find_cuts(arena, assessment, policy);
+/* The cuts of every score, in the order of the models. */
+static const Thresholds *find_all_cuts(Arena *arena, const Assessment *const *all, size_t count,
+                                       Policy policy) {
+    const Thresholds *first = NULL;
+    for (size_t i = count; i--;) {
+        if (!eh_has_role(all[i]->cube->design, SCORE))
+            continue;
+        Thresholds *cuts = EH_NEW(arena, Thresholds, 1);
+        *cuts = *eh_find_cuts(arena, all[i], policy);
+        cuts->next = first;
+        first = cuts;
+    }
+    return first;
 }
 
 /* The first assessment has the labels alone, and takes the others in as its models. */
@@ -47,9 +57,9 @@ static void judge_rivals(Arena *arena, const Assessment *const *all, size_t coun
         part.met_by_any |= all[i]->audit->has;
 
     for (size_t i = 1; i < count; i++)
-        judge(arena, all[i], policy, part);
+        eh_judge(arena, all[i], policy, part);
     all[0]->audit->rivals = eh_rivals(arena, all + 1, count - 1);
-    judge(arena, all[0], policy, part);
+    eh_judge(arena, all[0], policy, part);
 }
 
 Audited eh_conclude(Arena *arena, const Settings *settings, Dataset *dataset, const Tally *tally,
@@ -64,7 +74,8 @@ Audited eh_conclude(Arena *arena, const Settings *settings, Dataset *dataset, co
     if (count > 1)
         judge_rivals(arena, all, count, policy);
     else
-        judge(arena, all[0], policy, (Part){0});
+        eh_judge(arena, all[0], policy, (Part){0});
+    all[0]->audit->thresholds = find_all_cuts(arena, all, count, policy);
     for (size_t i = 0; i < count; i++)
         eh_free(all[i]->scratch);
 

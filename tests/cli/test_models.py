@@ -252,3 +252,10 @@ def test_mistakes_are_named(line, cause):
 def test_a_rule_on_predictions_is_not_dropped_for_a_score_without_a_cut():
     Path("policy.json").write_text('{"rules": [{"measure": "rd", "max": 0.1}]}')
     assert "--prediction-cut" in refusal(f"{JOB} --score x --policy policy.json")
+
+
+def test_each_score_has_the_cuts_of_its_own_audit():
+    options = "--prediction-cut '>1' --group-cuts"
+    together = report(f"{JOB} --prediction a --score x --score w {options}")["thresholds"]
+    alone = [report(f"{JOB} --score {score} {options}")["thresholds"][0] for score in "xw"]
+    assert_close(together, alone)

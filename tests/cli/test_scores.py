@@ -360,7 +360,9 @@ def test_scores_lost_in_one_group_are_doubted():
     ],
 )
 def test_a_saved_report_shows_as_the_live_one(options):
-    rows = [(*row, 1 + i % 2, "uvw"[i % 3]) for i, row in enumerate(scored(900, groups="abcdefghaa"))]
+    rows = [
+        (*row, 1 + i % 2, "uvw"[i % 3]) for i, row in enumerate(scored(900, groups="abcdefghaa"))
+    ]
     rows += [("i", "y", "", 1, "u"), ("<b>", "", 0.5, 1, "u")]
     Path("data.csv").write_text(table("g,y,s,w,h", rows))
     output(f"audit data.csv {options} -o saved.json")

@@ -219,12 +219,10 @@ static void lay_out_treatment(Page *page, const Audit *audit) {
         page->pen->code(page, commands.items[i]);
 }
 
-/* The tables of the topics from this one on, and the cuts of the score. */
+/* The tables of the topics from this one on. */
 static void lay_out_evidence(Page *page, const Audit *audit, Topic first) {
     for (Topic topic = first; topic < TOPIC_COUNT; topic++)
         eh_lay_out_topic(page, audit, topic);
-    if (audit->thresholds)
-        eh_lay_out_thresholds(page, audit);
 }
 
 /* One of several models, without what the audit that holds it has said. */
@@ -265,6 +263,8 @@ void eh_lay_out_audit(Page *page, const eh_report *report) {
         lay_out_evidence(page, audit, REPRESENTATION);
     for (size_t i = 0; audit->rivals && i < audit->rivals->count; i++)
         lay_out_model(page, audit, &audit->rivals->items[i]);
+    if (audit->thresholds && !page->style.findings_only)
+        eh_lay_out_thresholds(page, audit);
     if (eh_is_roomy(page))
         lay_out_treatment(page, audit);
 }
