@@ -65,6 +65,7 @@ def test_the_verdict_is_the_worst_part():
 
     failing = sum(f["status"] == "fail" for model in result["models"] for f in model["findings"])
     assert f"FAIL {failing} failing finding" in said(THREE)
+    assert "Failing models: c." in said(THREE)
 
 
 def test_rules_are_widened_for_the_number_of_models():

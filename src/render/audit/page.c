@@ -14,6 +14,17 @@ static double count_of(const Audit *audit, Status status) {
     return count;
 }
 
+/* Names the models that keep the audit from passing. */
+static void add_worst_models(Text *text, const Audit *audit) {
+    Strings worst = {0};
+    for (size_t i = 0; i < audit->rivals->count; i++)
+        if (audit->rivals->items[i].audit->verdict == audit->verdict)
+            eh_strings_add(text->arena, &worst, audit->rivals->items[i].column);
+    if (worst.count && audit->verdict != PASS)
+        eh_text_format(text, " %s models: %s.", audit->verdict == FAIL ? "Failing" : "Inconclusive",
+                       eh_say_list(text->arena, worst, MOST_LISTED));
+}
+
 const char *eh_say_verdict(Voice voice, const Audit *audit) {
     Arena *arena = voice.arena;
     double failing = count_of(audit, FAIL);
@@ -31,6 +42,8 @@ const char *eh_say_verdict(Voice voice, const Audit *audit) {
     if (!isnan(audit->checks_passed))
         eh_text_format(&text, "; %s passed", eh_say_amount(arena, count_of(audit, PASS), "check"));
     eh_text_add(&text, ".");
+    if (audit->rivals)
+        add_worst_models(&text, audit);
     for (size_t i = 0; i < audit->caveats.count; i++)
         eh_text_format(&text, " %s", eh_say_remark(voice, &audit->caveats.items[i]));
     return text.data;
