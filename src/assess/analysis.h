@@ -1,4 +1,4 @@
-/* The steps from a cube to an assessment. This header is for this folder alone. */
+/* The steps from a cube to an assessment. This header is for this folder, and for thresholds/. */
 #pragma once
 
 #include "assess/assessment.h"

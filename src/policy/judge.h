@@ -1,4 +1,4 @@
-/* How rules weigh evidence. This header is for the files that judge an audit. */
+/* How rules weigh evidence. This header is for the files that judge an audit or a cut. */
 #pragma once
 
 #include "policy/policy.h"
