@@ -48,50 +48,53 @@ ScoreCounter *eh_score_counter(Arena *parent, const Design *design) {
 
 /* ---- Bins ---- */
 
-static inline uint32_t guess_slot(double score, unsigned shift) {
-    return (uint32_t)((eh_score_key(score) >> shift) * GOLDEN_RATIO >> (EH_KEY_BITS - GUESS_BITS));
+static inline uint16_t guess_slot(double score, unsigned shift) {
+    return (uint16_t)((eh_score_key(score) >> shift) * GOLDEN_RATIO >> (EH_KEY_BITS - GUESS_BITS));
 }
 
-/* The bin of a score, which is made or stretched to hold it. */
-static uint16_t place(ScoreCounter *counter, double score) {
+/* The bin of a score, which is added if there is none. */
+static uint16_t look_up(ScoreCounter *counter, double score) {
     ScoreTable *table = &counter->table;
     uint64_t key = eh_score_key(score) >> table->shift;
-    uint32_t id = eh_find_short(counter->keys.slots, eh_word_tag(key));
-    if (id == EH_NONE) {
-        id = eh_intern(&counter->keys, (Span){.data = (const char *)&key, .size = sizeof key});
-        table->bins[id] = (ScoreBin){.least = score, .greatest = score};
-        table->bin_count = counter->keys.count;
-    }
+    uint16_t *guess = &counter->guesses[guess_slot(score, table->shift)];
+    if (*guess != NO_BIN && eh_score_key(table->bins[*guess].least) >> table->shift == key)
+        return *guess;
 
-    ScoreBin *bin = &table->bins[id];
-    bin->least = EH_MIN(bin->least, score);
-    bin->greatest = EH_MAX(bin->greatest, score);
-    counter->guesses[guess_slot(score, table->shift)] = (uint16_t)id;
-    return (uint16_t)id;
+    uint32_t id = eh_intern(&counter->keys, (Span){.data = (const char *)&key, .size = sizeof key});
+    if (id == table->bin_count)
+        table->bins[table->bin_count++] = (ScoreBin){.least = score, .greatest = score};
+    *guess = (uint16_t)id;
+    return *guess;
 }
 
-/* Sets the bin of each score, or NO_BIN for NaN. No branch stands between the loads, so their cache
- * misses overlap. */
+/* The same, and stretches the bin to hold the score. */
+static uint16_t place(ScoreCounter *counter, double score) {
+    uint16_t id = look_up(counter, score);
+    ScoreBin *bin = &counter->table.bins[id];
+    bin->least = EH_MIN(bin->least, score);
+    bin->greatest = EH_MAX(bin->greatest, score);
+    return id;
+}
+
+/* Sets the bin of each score, or NO_BIN for NaN. Each step has a loop of its own, in which no load
+ * waits for another, so their cache misses overlap. */
 static void find_bins(ScoreCounter *counter, const double *scores, size_t count, uint16_t *ids) {
     unsigned shift = counter->table.shift;
-    uint32_t slots[BLOCK];
     for (size_t i = 0; i < count; i++)
-        slots[i] = guess_slot(scores[i], shift);
+        ids[i] = guess_slot(scores[i], shift);
+    for (size_t i = 0; i < count; i++)
+        ids[i] = counter->guesses[ids[i]];
 
     const ScoreBin *bins = counter->table.bins;
-    uint32_t missed[BLOCK];
-    size_t missed_count = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        uint16_t id = counter->guesses[slots[i]];
-        int bounds_met = (scores[i] >= bins[id].least) + (scores[i] <= bins[id].greatest);
-        ids[i] = id;
-        missed[missed_count] = i;
-        missed_count += bounds_met < 2;
-    }
+    uint8_t bounds_met[BLOCK];
+    for (size_t i = 0; i < count; i++)
+        bounds_met[i] = (scores[i] >= bins[ids[i]].least) + (scores[i] <= bins[ids[i]].greatest);
 
-    for (size_t m = 0; m < missed_count; m++) {
-        double score = scores[missed[m]] + 0.0; /* which turns -0 into 0 */
-        ids[missed[m]] = isnan(score) ? NO_BIN : place(counter, score);
+    for (size_t i = 0; i < count; i++) {
+        if (bounds_met[i] == 2)
+            continue;
+        double score = scores[i] + 0.0; /* which turns -0 into 0 */
+        ids[i] = isnan(score) ? NO_BIN : place(counter, score);
     }
 }
 
@@ -120,11 +123,8 @@ static void index_bins(ScoreCounter *counter) {
     eh_interner_clear(&counter->keys);
     forget_guesses(counter);
 
-    size_t count = counter->table.bin_count;
-    for (size_t id = 0; id < count; id++) {
-        ScoreBin bin = counter->table.bins[id];
-        counter->table.bins[place(counter, bin.least)] = bin;
-    }
+    for (size_t id = 0; id < counter->table.bin_count; id++)
+        look_up(counter, counter->table.bins[id].least);
 }
 
 /* ---- Counts ---- */
@@ -150,6 +150,10 @@ static void count_plain(ScoreCounter *counter, const RowBatch *rows, size_t from
     const uint32_t *cells = rows->cells + from;
     double *const *pages = counter->pages;
     size_t page_count = counter->page_count;
+    for (size_t i = 0; i < count; i++)
+        if (cells[i] < page_count)
+            __builtin_prefetch(&pages[cells[i]][ids[i]]);
+
     for (size_t i = 0; i < count; i++) {
         if (cells[i] < page_count)
             pages[cells[i]][ids[i]]++;

@@ -2,27 +2,37 @@
  * exact however coarse the bins are. The sums are TenthSums. */
 #include "cube/accumulator.h"
 
+enum { BLOCK = 512 };
+
 static bool is_needed(const Design *design) {
     return eh_has_role(design, SCORE);
 }
 
-static inline void add_row(TenthSums *cell, double score, double weight) {
-    double place = EH_MIN(EH_MAX(score * EH_TENTHS, 0), EH_TENTHS - 1);
-    double weighted = weight * score;
-    eh_sums_add(
-        &cell->tenths[(int)place],
-        (double[EH_LANES]){
-            [TENTH_WEIGHT] = weight, [TENTH_SCORE] = weighted, [TENTH_SQUARE] = weighted * score});
+/* Finding the tenths first keeps each sum's address from waiting on arithmetic. A row without a
+ * score spoils only its own cell, which holds none with one and is never read. */
+static void add_block(TenthSums *cells, const RowBatch *given, size_t from, size_t count) {
+    const RowBatch rows = *given; /* a copy, which stores to the sums cannot alias */
+    int tenths[BLOCK];
+    for (size_t i = 0; i < count; i++) {
+        double place = rows.scores[from + i] * EH_TENTHS;
+        place = EH_MAX(place, 0);
+        tenths[i] = (int)EH_MIN(place, EH_TENTHS - 1);
+    }
+
+    for (size_t i = 0; i < count; i++) {
+        size_t row = from + i;
+        double score = rows.scores[row];
+        double weight = eh_count_of_row(&rows, row) * eh_weight_of_each(&rows, row);
+        eh_sums_add(&cells[rows.cells[row]].tenths[tenths[i]],
+                    (double[EH_LANES]){[TENTH_WEIGHT] = weight,
+                                       [TENTH_SCORE] = weight * score,
+                                       [TENTH_SQUARE] = weight * score * score});
+    }
 }
 
-/* A row without a score spoils only its own cell, which holds none with one and is never read. */
-static void add(void *running, const RowBatch *given) {
-    TenthSums *cells = running;
-    const RowBatch rows = *given; /* a copy, which stores to the sums cannot alias */
-    size_t row_count = rows.batch->rows;
-    for (size_t row = 0; row < row_count; row++)
-        add_row(&cells[rows.cells[row]], rows.scores[row],
-                eh_count_of_row(&rows, row) * eh_weight_of_each(&rows, row));
+static void add(void *running, const RowBatch *rows) {
+    for (size_t from = 0; from < rows->batch->rows; from += BLOCK)
+        add_block(running, rows, from, EH_MIN((size_t)BLOCK, rows->batch->rows - from));
 }
 
 static void finish(void *sums, const void *running) {
