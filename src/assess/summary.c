@@ -271,17 +271,46 @@ static void describe_range(const Summary *summary, const char *kind, const char 
             EH_TEXT("label", summary->audit->label ? summary->audit->label : ""));
 }
 
-static void describe_ranking(const Summary *summary) {
-    static const char *const KINDS[2][2] = {{"ranked_worse_by_chance", "ranked_worse"},
-                                            {"ranked_below_known_by_chance", "ranked_below_known"}};
+/* The group that is most surely ranked worse than its yardstick, or NULL if none surely is. */
+static const GroupSums *ranked_worst(const Summary *summary) {
+    const GroupSums *found = NULL;
+    double surest = 0;
+    for (size_t g = 0; g < summary->sums->group_count; g++) {
+        const GroupSums *sums = &summary->sums->groups[g];
+        double least_gap = widened(summary, sums, "auc_difference").low;
+        if (least_gap > surest) {
+            found = sums;
+            surest = least_gap;
+        }
+    }
+    return found;
+}
 
-    const GroupSums *sums = extreme(summary, "auc_difference", 1);
-    if (!sums || value_of(summary, sums, "auc_difference").value <= 0)
+/* The largest group that has a value of the measure, or NULL. */
+static const GroupSums *largest_with(const Summary *summary, const char *id) {
+    const GroupSums *found = NULL;
+    for (size_t g = 0; g < summary->sums->group_count; g++) {
+        const GroupSums *sums = &summary->sums->groups[g];
+        bool is_larger = !found || sums->group->rows > found->group->rows;
+        if (is_larger && !isnan(value_of(summary, sums, id).value))
+            found = sums;
+    }
+    return found;
+}
+
+static void describe_ranking(const Summary *summary) {
+    static const char *const KINDS[2][2] = {{"ranked_alike", "ranked_worse"},
+                                            {"ranked_like_known", "ranked_below_known"}};
+
+    const GroupSums *largest = largest_with(summary, "auc_difference");
+    if (!largest)
         return;
 
-    bool is_sure = sure_side(widened(summary, sums, "auc_difference"), 0) > 0;
+    const GroupSums *worst = ranked_worst(summary);
+    const GroupSums *sums = worst ? worst : largest;
     bool is_of_known = sums->rest != sums->known_rest;
-    SAY(summary, KINDS[is_of_known][is_sure], sums, EH_NUMBER("auc", sums->own.scores->auc.value),
+    SAY(summary, KINDS[is_of_known][worst != NULL], sums,
+        EH_NUMBER("auc", sums->own.scores->auc.value),
         EH_NUMBER("other_auc", sums->known_rest->scores->auc.value), against(summary));
 }
 
@@ -353,7 +382,8 @@ void eh_summarise(Arena *arena, const Assessment *assessment) {
         size_t said_before = audit->summary.count;
         describe_labels(&summary);
         describe_model(&summary);
-        describe_score(&summary);
+        if (audit->score)
+            describe_score(&summary);
         if (audit->summary.count == said_before)
             describe_sizes(&summary);
     }

@@ -318,7 +318,8 @@ def test_sentences_give_the_figures():
     page = page_of(rows, with_rules({"measure": "auc_difference", "max": 0.05}))
     assert f"The score's AUC is {b:.3f} for g=b rows, against {a:.3f} for the rest" in page
     assert f"The score ranks g=b rows with an AUC of {b:.3f}, against {a:.3f} for the rest." in page
-    assert "for the rest; that could be chance." in audit_of(scored(1000))["summary"][-1]
+    assert "the rest, and no group is surely ranked worse." in page_of(scored(1000))
+    assert "for the known groups." in page_of([*rows, ("Unknown", "y", 0.5)])
 
     halved = [(name, label, score / 2 if name == "b" else score) for name, label, score in rows]
     own = [row for row in halved if row[0] == "b"]
@@ -328,6 +329,28 @@ def test_sentences_give_the_figures():
         f"The score runs low for g=b: it expects {expected:.1%} of those rows to have the named "
         f"outcome, and {rate:.1%} do."
     ) in audit_of(halved)["summary"]
+
+
+def test_the_page_has_the_spread_and_the_calibration_of_the_largest_groups():
+    rows = [(name, "yn"[i % 4 > 0], 1 + i % 2) for name in "bcdefg" for i in range(80)]
+    rows += [("a", "y", 1), ("a", "n", 2), ("h", "y", 2)]
+    page = page_of(rows)
+    assert "median score 75th 90th a 1 1 1 2 2 b 1 1 1 2 2" in page
+    assert "Calibration of the largest groups" in page
+    assert f"s g=b g=c g=d g=e g=f g=g 1 {'50.0% ' * 6}2 {'0.0% ' * 6}" in page
+    assert "0.15 (0.0%) 0.25 (100.0%)" in page_of(SMALL)
+    close = [("a", "n", 0.99991), ("a", "y", 0.99992)]
+    assert "0.99991 (0.0%) 0.99992 (100.0%)" in page_of(close)
+
+    charts = page_of(rows, f"{SCORED} --prediction-cut '>=2' --format html")
+    assert charts.count("The upright line is the cut. These are the 6 largest groups.") == 2
+
+
+def test_compare_follows_a_score():
+    Path("a.csv").write_text(table("g,y,s", scored(2000)))
+    Path("b.csv").write_text(table("g,y,s", scored(2000, guessed="b")))
+    changes = output(f"compare a.csv b.csv {SCORED}").split("Other leading measures")
+    assert "auc_difference" in changes[0] and " auc " in changes[1]
 
 
 def test_a_rule_says_what_it_lacks():

@@ -109,9 +109,9 @@ const Phrase EH_AUDIT_PHRASES[] = {
     {"accuracy_range", "The model's accuracy over all classes runs from {least:percent} for "
                        "{group} to {most:percent} for {highest:group}."},
     {"ranked_worse", RANKING "{against:rest}."},
-    {"ranked_worse_by_chance", RANKING "{against:rest}; that could be chance."},
+    {"ranked_alike", RANKING "{against:rest}, and no group is surely ranked worse."},
     {"ranked_below_known", RANKING "the known groups."},
-    {"ranked_below_known_by_chance", RANKING "the known groups; that could be chance."},
+    {"ranked_like_known", RANKING "the known groups, and no group is surely ranked worse."},
     {"scored_too_high", "The score runs high for {group}: " MISCALIBRATION},
     {"scored_too_low", "The score runs low for {group}: " MISCALIBRATION},
     {"score_range",

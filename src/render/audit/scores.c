@@ -3,7 +3,7 @@
 
 #include "base/words.h"
 
-enum { MOST_SIDE_BY_SIDE = 6 };
+enum { MOST_SIDE_BY_SIDE = 6, FEWEST_DIGITS = 3, MOST_DIGITS = 12 };
 static const double ROUNDING = 1e-12;
 
 /* The largest groups that have scores, in the facet's order. */
@@ -65,21 +65,39 @@ static const char *say_caption(const Section *section, const Lineup *lineup, con
     return text.data;
 }
 
-/* Whole scores, such as deciles, go without decimals. */
-static const char *say_score(Arena *arena, double score) {
-    static const double LARGEST_WHOLE = 1e15;
-    if (score == floor(score) && fabs(score) < LARGEST_WHOLE)
-        return eh_format(arena, "%.0f", score);
-    return eh_say_number(arena, score);
+/* Whether this many significant digits tell the distribution's points apart, and show large ones in
+ * full. */
+static bool are_enough_digits(Arena *arena, const Group *all, int digits) {
+    const char *last = "";
+    for (size_t i = 0; i < all->distribution_count; i++) {
+        const char *text = eh_format(arena, "%.*g", digits, all->distribution[i].score);
+        if (eh_same(text, last) || strchr(text, '+'))
+            return false;
+        last = text;
+    }
+    return true;
+}
+
+/* Scores come on any scale, and may all lie close together. */
+static int count_digits(const Section *section) {
+    int digits = FEWEST_DIGITS;
+    while (digits < MOST_DIGITS &&
+           !are_enough_digits(section->arena, section->audit->whole.groups, digits))
+        digits++;
+    return digits;
+}
+
+static const char *say_score(Arena *arena, double score, int digits) {
+    return eh_format(arena, "%.*g", digits, score);
 }
 
 /* ---- The spread ---- */
 
 /* The least score that this share of the group's rows do not exceed. */
-static const char *say_quantile(Arena *arena, const Group *group, double share) {
+static const char *say_quantile(Arena *arena, const Group *group, double share, int digits) {
     for (size_t i = 0; i < group->distribution_count; i++)
         if (group->distribution[i].share >= share - ROUNDING)
-            return say_score(arena, group->distribution[i].score);
+            return say_score(arena, group->distribution[i].score, digits);
     return "none";
 }
 
@@ -94,6 +112,7 @@ static void lay_out_quantiles(const Section *section, const View *view) {
                      {"90th", 0.9}};
 
     const Facet *facet = view->facet;
+    int digits = count_digits(section);
     Grid grid = eh_group_grid(section, facet);
     for (size_t q = 0; q < EH_LENGTH(QUANTILES); q++)
         eh_grid_column(&grid, QUANTILES[q].title, RIGHT, false);
@@ -103,8 +122,8 @@ static void lay_out_quantiles(const Section *section, const View *view) {
             continue;
         eh_grid_group(&grid, facet, &facet->groups[g]);
         for (size_t q = 0; q < EH_LENGTH(QUANTILES); q++)
-            eh_grid_text(&grid,
-                         say_quantile(section->arena, &facet->groups[g], QUANTILES[q].share));
+            eh_grid_text(
+                &grid, say_quantile(section->arena, &facet->groups[g], QUANTILES[q].share, digits));
     }
     section->page->pen->grid(section->page, &grid);
 }
@@ -178,11 +197,12 @@ static void lay_out_calibration(const Section *section, const Lineup *lineup, co
         eh_grid_column(&grid, eh_group_name(arena, lineup->facet, lineup->groups[i]), RIGHT, false);
 
     const Group *all = section->audit->whole.groups;
+    int digits = count_digits(section);
     for (size_t b = 0; b < all->calibration_count; b++) {
         const CalibrationBin *band = &all->calibration[b];
-        const char *scores = say_score(arena, band->least);
+        const char *scores = say_score(arena, band->least, digits);
         if (band->greatest > band->least)
-            scores = eh_format(arena, "%s to %s", scores, say_score(arena, band->greatest));
+            scores = eh_format(arena, "%s to %s", scores, say_score(arena, band->greatest, digits));
 
         eh_grid_text(&grid, scores);
         for (size_t i = 0; i < lineup->count; i++)

@@ -28,8 +28,8 @@ static bool is_beyond_chance(const Difference *difference) {
 /* Of what did not change beyond chance, a few plain measures of single columns stand for all. */
 static bool is_other_leading(const Difference *difference) {
     static const char *const LEADING[] = {
-        "share", "positive_rate", "impact_ratio", "selection_rate", "fnr",
-        "fpr",   "mean_label",    "mae",          "simpson",        "min_completeness"};
+        "share",      "positive_rate", "impact_ratio", "selection_rate",  "fnr", "fpr", "auc",
+        "mean_label", "mae",           "simpson",      "min_completeness"};
     ChangeStatus status = difference->status;
     bool is_other = status == CHANGE_WITHIN_CHANCE || status == CHANGE_UNTESTED;
     if (!is_other || difference->columns.count > 1)
