@@ -35,7 +35,7 @@ def main(chosen: list[str]) -> None:
     print(TABLE_HEAD)
     results = [result for name in chosen or suites for result in suites[name]()]
 
-    sentences = {}
+    sentences: dict[str, str] = {}
     if not chosen or "main" in chosen:
         sentences |= {"memory": audits.memory(), "start": audits.start_up()}
     if not chosen or "scores" in chosen:

@@ -925,7 +925,7 @@ static const Measure MEASURES[] = {
      .formula = eh_mean_score,
      .follows_named_value = true,
      .asks = "How high does the model score the group?",
-     .definition = "the mean of the score",
+     .definition = "the mean of the score, where higher means more often positive",
      .range = "in the score's units",
      .advice = "Use it to see whom any cut will favour. It needs no label, and so cannot say "
                "whether a gap is deserved."},
