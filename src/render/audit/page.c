@@ -254,8 +254,12 @@ static void lay_out_model(Page *page, const Audit *whole, const Rival *model) {
             eh_strings_add(arena, &own, notes.items[i]);
     if (own.count)
         page->pen->list(page, own);
-    if (!page->style.findings_only)
-        lay_out_evidence(page, audit, PREDICTIONS);
+    if (page->style.findings_only)
+        return;
+
+    eh_page_fold(page, eh_format(arena, "The tables of %s", model->column));
+    lay_out_evidence(page, audit, PREDICTIONS);
+    eh_page_fold(page, NULL);
 }
 
 void eh_lay_out_audit(Page *page, const eh_report *report) {

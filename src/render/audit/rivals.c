@@ -87,7 +87,7 @@ static const char *say_reading(Value change, double tests, bool is_accuracy) {
         return "could be chance";
     if (is_accuracy)
         return change.value > 0 ? "more accurate" : "less accurate";
-    return change.value > 0 ? "higher" : "lower";
+    return change.value > 0 ? "fairer" : "less fair";
 }
 
 /* `facet` is NULL for accuracy. */
@@ -172,7 +172,17 @@ static void say_standings(Page *page, const Rivals *rivals) {
                     first->column, eh_say_list(arena, unpaired, MOST_NAMED));
 }
 
-static void lay_out_chart(Page *page, const Rivals *rivals) {
+/* The policy's lower limit on the impact ratio of predictions, or NaN. */
+static double least_ratio(const Policy *policy) {
+    double least = NAN;
+    for (size_t i = 0; i < policy->rule_count; i++)
+        if (eh_same(policy->rules[i].measure->id, "predicted_impact_ratio") &&
+            isfinite(policy->rules[i].min))
+            least = fmax(least, policy->rules[i].min);
+    return least;
+}
+
+static void lay_out_chart(Page *page, const Rivals *rivals, double limit) {
     Series series = {0};
     for (size_t i = 0; i < rivals->count; i++) {
         const Rival *rival = &rivals->items[i];
@@ -186,22 +196,23 @@ static void lay_out_chart(Page *page, const Rivals *rivals) {
     if (series.count < 2)
         return;
 
-    eh_page_chart(page, &(Chart){.title = "Accuracy against fairness",
-                                 .caption = "Higher and further right is better. The marked models "
-                                            "are those not named as beaten.",
-                                 .x_title = "lowest impact ratio",
-                                 .y_title = "accuracy",
-                                 .series = &series,
-                                 .series_count = 1,
-                                 .x_line = NAN,
-                                 .y_line = NAN,
-                                 .y_is_share = true});
+    eh_page_chart(
+        page, &(Chart){.title = "Accuracy against fairness",
+                       .caption = "Higher and further right is better. The marked models are those "
+                                  "not named as beaten, and any dashed line is the policy's limit.",
+                       .x_title = "lowest impact ratio",
+                       .y_title = "accuracy",
+                       .series = &series,
+                       .series_count = 1,
+                       .x_line = limit,
+                       .y_line = NAN,
+                       .y_is_share = true});
 }
 
 void eh_lay_out_rivals(Page *page, const Audit *audit) {
     page->pen->heading(page, 1, "Models");
     lay_out_table(page, audit->rivals);
     say_standings(page, audit->rivals);
-    lay_out_chart(page, audit->rivals);
+    lay_out_chart(page, audit->rivals, least_ratio(&audit->policy));
     lay_out_changes(page, audit->rivals);
 }
