@@ -16,7 +16,7 @@ const Phrase EH_INPUT_PHRASES[] = {
     {"repeated_headers", "Skipped {lines:line} that repeated the header."},
     {"totals_rows", "Skipped {rows:totals row} below the table."},
     {"rank_cut", RANK_CUT "."},
-    {"rank_cut_long", RANK_CUT ": every row at {value} is in, as equal values stay together."},
-    {"rank_cut_short", RANK_CUT ": every row at {value} is out, or no row would be."},
+    {"rank_cut_long", RANK_CUT ": every row at that value is in, as equal values stay together."},
+    {"rank_cut_short", RANK_CUT ": every row at that value is out, or no row would be."},
     {0},
 };

@@ -183,7 +183,7 @@ static const char *resolve(Dataset *dataset, const StudyOptions *options, const 
     const char *number = say_exactly(arena, selection.number);
     const char *resolved = eh_format(arena, "%s%s", selection.sign, number);
     EH_REMARK(arena, &dataset->notes, .kind = selection.note, .columns = eh_one(&request.column),
-              .facts = {EH_TEXT("rule", rule), EH_TEXT("cut", resolved), EH_TEXT("value", number),
+              .facts = {EH_TEXT("rule", rule), EH_TEXT("cut", resolved),
                         EH_NUMBER("share", selection.share)});
     return resolved;
 }

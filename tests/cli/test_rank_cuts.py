@@ -84,12 +84,9 @@ def test_the_note_says_where_ties_went():
     assert (
         "In 'x', the cut '> Median' came to >2.5, which selects 50.0% of the rows with a number."
     ) in note([1, 2, 3, 4], "> Median")
-    assert "to >=2, which selects 75.0% of the rows with a number: every row at 2 is in" in note(
-        [1, 2, 2, 3], "top 50%"
-    )
-    assert "to >0, which selects 25.0% of the rows with a number: every row at 0 is out" in note(
-        [0, -0.0, 0, 3], "top 50%"
-    )
+    ties = "of the rows with a number: every row at that value is"
+    assert f"to >=2, which selects 75.0% {ties} in" in note([1, 2, 2, 3], "top 50%")
+    assert f"to >0, which selects 25.0% {ties} out" in note([0, -0.0, 0, 3], "top 50%")
     assert "to <3, which selects 25.0%" in note([0, 3, 3, 3], "bottom 50%")
 
 
