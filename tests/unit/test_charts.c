@@ -36,7 +36,7 @@ TEST(the_largest_numbers_lie_at_the_ends) {
 }
 
 static double left_of_label(const Spot *spot, double width) {
-    return spot->x * width + spot->right - (spot->right < 0 ? spot->label_width : 0);
+    return spot->x * width + spot->right;
 }
 
 static bool labels_overlap(const Spot *a, const Spot *b, double width) {
@@ -63,7 +63,7 @@ TEST(crowded_labels_stay_apart_and_inside_at_every_width) {
 }
 
 TEST(a_label_without_room_is_left_out) {
-    Spot spot = {.x = 0.5, .y = 100, .label_width = 200};
+    Spot spot = {.x = 0.5, .y = 100, .label_width = 300};
     eh_place_labels((Area){.least_width = 280, .most_width = 640, .height = 240}, &spot, 1);
     assert_false(spot.has_room);
 }

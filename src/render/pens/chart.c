@@ -20,7 +20,6 @@ enum {
 enum {
     HUES = 6,          /* in the style sheet */
     MOST_SYMBOLS = 24, /* on a line; a longer one has them only where it is marked or labelled */
-    LEAST_LABEL_LETTERS = 12,
     MOST_NAME_LETTERS = 60,
     MOST_TOLD = 12 /* series and points, in the text alternative */
 };
@@ -121,15 +120,14 @@ static double down(const Drawing *drawing, double y) {
     return HEIGHT * (1 - eh_along(&drawing->y, y));
 }
 
-/* A label is cut short to fit on the roomier side of its point. */
+/* A label is cut short to fit the narrowest chart. */
 static void add_symbol(Drawing *drawing, size_t series, const Point *point) {
     Arena *arena = drawing->page->arena;
     Spot spot = {.x = eh_along(&drawing->x, point->x), .y = down(drawing, point->y)};
     Symbol symbol = {.point = point, .series = series};
 
     if (point->label) {
-        double room = fmax(spot.x, 1 - spot.x) * drawing->area.least_width - 2 * RING;
-        size_t letters = (size_t)fmax(room / LETTER, LEAST_LABEL_LETTERS);
+        size_t letters = (size_t)(drawing->area.least_width / LETTER);
         symbol.label = eh_shorten(arena, eh_printable(arena, point->label), letters);
         spot.label_width = LETTER * (double)eh_width(eh_span(symbol.label));
     }
@@ -276,13 +274,25 @@ static void put_symbol(const Drawing *drawing, size_t index) {
     eh_text_add(page->out, "</svg>\n");
 }
 
+/* A label's width is an estimate, so it hangs from its part that is nearest to the point. */
 static void put_label(Page *page, const Spot *spot, const char *label) {
+    const char *anchor = "middle";
+    double x = spot->right + spot->label_width / 2;
+    double leader_x = 0;
+    double leader_y = spot->down - copysign(RING, spot->down);
+    if (spot->right > 0 || spot->right + spot->label_width < 0) {
+        anchor = spot->right > 0 ? "start" : "end";
+        x = spot->right > 0 ? spot->right : spot->right + spot->label_width;
+        leader_x = x - copysign(2, x);
+        leader_y = spot->down;
+    }
+
     open_spot(page->out, spot);
     if (spot->down != 0)
-        eh_text_format(page->out, "<line class=\"leader\" x2=\"%.0f\" y2=\"%.0f\"/>",
-                       spot->right - copysign(2, spot->right), spot->down);
-    eh_text_format(page->out, "<text class=\"label\" x=\"%.0f\" y=\"%.0f\" text-anchor=\"%s\">",
-                   spot->right, spot->down + HALF_LETTER, spot->right > 0 ? "start" : "end");
+        eh_text_format(page->out, "<line class=\"leader\" x2=\"%.0f\" y2=\"%.0f\"/>", leader_x,
+                       leader_y);
+    eh_text_format(page->out, "<text class=\"label\" x=\"%.0f\" y=\"%.0f\" text-anchor=\"%s\">", x,
+                   spot->down + HALF_LETTER, anchor);
     eh_html(page, "", label, "</text></svg>\n");
 }
 

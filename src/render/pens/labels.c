@@ -7,6 +7,7 @@ enum {
     RADIUS = 8, /* of a symbol and its ring */
     GAP = 12,   /* between a point and its label */
     LINE = 15,
+    STEP = 8,     /* between the heights that are tried */
     OVERHANG = 14 /* how far a label may reach above the area, or to its right */
 };
 
@@ -25,11 +26,10 @@ static Box symbol_box(const Spot *spot) {
 }
 
 static Box label_box(const Spot *spot) {
-    double left = spot->right > 0 ? spot->right : spot->right - spot->label_width;
     double top = spot->y + spot->down - LINE / 2.0;
     return (Box){.x = spot->x,
-                 .left = left,
-                 .right = left + spot->label_width,
+                 .left = spot->right,
+                 .right = spot->right + spot->label_width,
                  .top = top,
                  .bottom = top + LINE};
 }
@@ -66,14 +66,17 @@ static bool is_free(Area area, Box box, const Spot *spots, size_t count) {
     return true;
 }
 
-/* Tries each side of the point, ever further above and below it. */
+/* Tries each side of the point and then its middle, ever further above and below it. */
 static void place(Area area, Spot *spot, const Spot *spots, size_t count) {
-    static const struct { int right, down; } CORNERS[] = {{1, -1}, {-1, -1}, {1, 1}, {-1, 1}};
+    double x = spot->x * area.least_width;
+    double width = spot->label_width;
+    double centred = fmax(-x, fmin(-width / 2, area.least_width - x - width));
+    const double starts[] = {GAP, -GAP - width, centred};
 
-    for (int distance = 0; distance < area.height; distance += LINE) {
-        for (size_t i = 0; i < EH_LENGTH(CORNERS); i++) {
-            spot->right = CORNERS[i].right * GAP;
-            spot->down = CORNERS[i].down * distance;
+    for (int distance = 0; distance < area.height; distance += STEP) {
+        for (size_t i = 0; i < 2 * EH_LENGTH(starts); i++) {
+            spot->right = starts[i / 2];
+            spot->down = i % 2 ? distance : -distance;
             spot->has_room = is_free(area, label_box(spot), spots, count);
             if (spot->has_room)
                 return;

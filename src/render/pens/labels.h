@@ -17,7 +17,7 @@ typedef struct Spot {
     double y;           /* in pixels from the top */
     double label_width; /* in pixels; 0 without a label */
 
-    /* Where the label goes, if there is room. Its nearer end is this far from the point. */
+    /* Where the label goes, if there is room. Its left end is this far from the point. */
     bool has_room;
     double right, down;
 } Spot;
