@@ -79,3 +79,22 @@ def test_the_prose(result):
     p, precision, fnr = (of_black[name] for name in ("positive_rate", "precision", "fnr"))
     assert of_black["fpr"] == near(p / (1 - p) * (1 - precision) / precision * (1 - fnr))
     assert (of_black["fpr"], fnr) == near((0.448468, 0.279853), 1e-6)
+
+
+def test_the_other_cuts(result):
+    (thresholds,) = result["thresholds"]
+    assert thresholds["status"] == "none_meets_policy"
+    assert f"suggests `{thresholds['suggested']['fairest']['cut']}`" in PROSE
+
+    curve = {point["cut"]: point for point in thresholds["curve"]}
+    assert curve[">=7"]["impact_ratio"] < 0.8
+    rows = pd.read_csv("compas.csv")
+    for least in (5, 6, 8):
+        flagged = rows.decile_score >= least
+        accuracy = (flagged == rows.two_year_recid).mean()
+        spared = (~flagged).groupby(rows.race).mean()
+        ratio = spared["African-American"] / spared["Caucasian"]
+
+        point = curve[f">={least}"]
+        assert (point["accuracy"], point["impact_ratio"]) == near((accuracy, ratio))
+        assert f"| `>={least}` | {flagged.mean():.1%} | {accuracy:.1%} | {ratio:.3f} |" in PAGE
