@@ -3,6 +3,7 @@
 #include "study/quantile.h"
 
 #include <float.h>
+#include <stdatomic.h>
 
 enum { BUCKETS = 1 << 16, MOST_KEPT = 1 << 19 };
 enum { MOST_WANTS = 5 }; /* the column, three that size its rows, and their completeness */
@@ -32,8 +33,9 @@ typedef struct Round {
     uint64_t least, greatest;
     unsigned shift; /* from a key's place in the range to its bucket */
     Bucket *buckets;
-    Item *kept; /* the rows, unless there are more than MOST_KEPT */
-    size_t count;
+    bool keeps_rows; /* until all threads together have met more than MOST_KEPT */
+    Item *kept;
+    size_t kept_count;
 } Round;
 
 typedef struct Search {
@@ -42,6 +44,7 @@ typedef struct Search {
     size_t want_count;
     double sign; /* -1 turns the top into the bottom */
     Round round;
+    atomic_size_t rows_met; /* in the round, by all threads */
 } Search;
 
 /* One thread's part of a round. */
@@ -84,7 +87,8 @@ static double number_of(const Search *search, uint64_t key) {
 }
 
 static Round new_round(Arena *parent, uint64_t least, uint64_t greatest) {
-    Round round = {.arena = eh_arena(parent), .least = least, .greatest = greatest};
+    Round round = {
+        .arena = eh_arena(parent), .least = least, .greatest = greatest, .keeps_rows = true};
     round.buckets = EH_NEW(round.arena, Bucket, BUCKETS);
     while ((greatest - least) >> round.shift >= BUCKETS)
         round.shift++;
@@ -108,10 +112,8 @@ static void take(Round *round, Item item) {
     widen(bucket, item.key, item.key);
     add_term(&bucket->weight, item.weight);
 
-    if (round->count < MOST_KEPT)
-        EH_APPEND(round->arena, round->kept, round->count, item);
-    else
-        round->count++;
+    if (round->keeps_rows)
+        EH_APPEND(round->arena, round->kept, round->kept_count, item);
 }
 
 /* ---- A round that reads the data ---- */
@@ -128,7 +130,8 @@ static void *start_part(void *context, Arena *arena, Column *columns) {
 /* A count or weight that cannot be one is passed over here. The audit's own pass reports it. */
 static void take_batch(void *state, Batch *batch) {
     Part *part = state;
-    const Search *search = part->search;
+    Search *search = part->search;
+    size_t kept_before = part->round.kept_count;
     const Column *columns = batch->columns;
     bool drops_incomplete = search->want_count > search->number_count;
 
@@ -143,6 +146,9 @@ static void take_batch(void *state, Batch *batch) {
         if (weight > 0 && weight < HEAVIEST)
             take(&part->round, (Item){.key = key_of(search->sign * number), .weight = weight});
     }
+
+    search->rows_met += part->round.kept_count - kept_before;
+    part->round.keeps_rows = search->rows_met <= MOST_KEPT;
 }
 
 static void merge_part(void *state) {
@@ -158,16 +164,14 @@ static void merge_part(void *state) {
         to->buckets[b].weight = plus(to->buckets[b].weight, bucket->weight);
     }
 
-    size_t count = to->count + from->count;
-    if (from->count && count <= MOST_KEPT) {
-        EH_RESERVE(to->arena, to->kept, count);
-        memcpy(to->kept + to->count, from->kept, from->count * sizeof *from->kept);
-    }
-    to->count = count;
+    to->keeps_rows = part->search->rows_met <= MOST_KEPT;
+    for (size_t i = 0; to->keeps_rows && i < from->kept_count; i++)
+        EH_APPEND(to->arena, to->kept, to->kept_count, from->kept[i]);
 }
 
 static void read_round(Search *search, Dataset *dataset, uint64_t least, uint64_t greatest) {
     search->round = new_round(dataset->arena, least, greatest);
+    search->rows_met = 0;
     eh_dataset_read(dataset, &(Consumer){.wants = search->wants,
                                          .want_count = search->want_count,
                                          .context = search,
@@ -201,14 +205,14 @@ static void want_row_sizes(Search *search, Dataset *dataset, const StudyOptions 
 
 static void narrow(Search *search, Dataset *dataset, Bucket bucket) {
     Round last = search->round;
-    if (last.count > MOST_KEPT) {
+    if (!last.keeps_rows) {
         eh_free(last.arena);
         read_round(search, dataset, bucket.least, bucket.greatest);
         return;
     }
 
     search->round = new_round(dataset->arena, bucket.least, bucket.greatest);
-    for (size_t i = 0; i < last.count; i++)
+    for (size_t i = 0; i < last.kept_count; i++)
         take(&search->round, last.kept[i]);
     eh_free(last.arena);
 }
