@@ -214,7 +214,7 @@ const char *eh_rung_rule(Arena *arena, const Sweep *sweep, const Ladder *ladder,
 
     double low = below ? below->greatest : above->least - fmax(fabs(above->least), 1);
     double high = above ? above->least : low + fmax(fabs(low), 1);
-    double number = shortest_between(fmax(low, -DBL_MAX), fmin(high, DBL_MAX));
+    double number = shortest_between(low, high);
 
     char text[EH_NUMBER_SIZE];
     return eh_format(arena, "%s%s", sweep->names_above ? ">=" : "<",

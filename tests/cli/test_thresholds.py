@@ -192,10 +192,10 @@ def test_cuts_of_binned_scores_are_short_and_select_the_rows_that_they_claim():
 
 
 def test_a_cut_is_the_shortest_number_between_two_scores():
-    scores = [-1e40, -0.37, 0.31234, 0.3189, 0.31890000000000007, 649.5, 651, 1e40]
+    scores = [-1e40, -0.37, 0.31234, 0.3189, 0.3189000000000001, 649.5, 651, 1e40]
     found = cuts([Row("a", "u", "yn"[i % 2], s, 1) for i, s in enumerate(scores)])
     rules = [point["cut"] for point in found["curve"]][::-1]
-    assert rules[:6] == [">=-0.4", ">=0", ">=0.316", ">=0.31890000000000007", ">=600", ">=650"]
+    assert rules[:6] == [">=-0.4", ">=0", ">=0.316", ">=0.3189000000000001", ">=600", ">=650"]
 
 
 def test_adverse_mirrors_positive():
