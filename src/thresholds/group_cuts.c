@@ -173,28 +173,34 @@ static Slider new_slider(Arena *scratch, Fitting fitting, size_t *rungs) {
     return slider;
 }
 
-/* The lowest ratio of two favourable rates. Its interval holds whenever every rate is within its
- * own, at Bonferroni's level, and so allows for not knowing which groups are the extremes. */
+/* The lowest ratio of two favourable rates. Which groups are truly the extremes is not known, so
+ * the interval is at Bonferroni's level for all pairs, and reaches as low as that of any pair with
+ * the lowest or the highest rate in it. */
 static Value lowest_ratio(const Slider *slider, const size_t *rungs) {
-    double z = eh_z_for((double)slider->count);
-    Range rates = {0};
-    Range lows = {0};
-    Range highs = {0};
-    for (size_t i = 0; i < slider->count; i++) {
+    size_t count = slider->count;
+    Proportion *rates = EH_NEW(slider->fitting.sweep->arena, Proportion, count);
+    size_t lowest = 0;
+    size_t highest = 0;
+    for (size_t i = 0; i < count; i++) {
         const Window *window = &slider->windows[i];
         Counts counts = eh_rung_counts(window->ladder, rungs[window->group]);
-        Proportion favoured = eh_proportion(&counts, eh_favourable_rate(BY_MODEL));
-        Interval interval = favoured.size > 0 ? eh_wilson(favoured, z) : (Interval){.high = 1};
-        eh_range_add(&rates, favoured.rate);
-        eh_range_add(&lows, interval.low);
-        eh_range_add(&highs, interval.high);
+        rates[i] = eh_proportion(&counts, eh_favourable_rate(BY_MODEL));
+        lowest = rates[i].rate < rates[lowest].rate ? i : lowest;
+        highest = rates[i].rate >= rates[highest].rate ? i : highest;
     }
-
-    if (rates.most <= 0)
+    if (rates[highest].rate <= 0)
         return eh_undefined("every rate is 0");
-    return eh_value_within(
-        rates.least / rates.most,
-        (Interval){.low = lows.least / highs.most, .high = fmin(1, highs.least / lows.most)});
+
+    double z = eh_z_for((double)count * (double)(count - 1) / 2);
+    Interval interval = eh_koopman(rates[lowest], rates[highest], z);
+    for (size_t i = 0; i < count && interval.low > 0; i++) {
+        if (i == lowest || i == highest)
+            continue;
+        interval.low = fmin(interval.low, eh_koopman(rates[i], rates[highest], z).low);
+        interval.low = fmin(interval.low, eh_koopman(rates[lowest], rates[i], z).low);
+    }
+    interval.high = fmin(interval.high, 1);
+    return eh_value_within(rates[lowest].rate / rates[highest].rate, interval);
 }
 
 /* `others` is the standing of the rows that get the shared cut. */

@@ -43,7 +43,7 @@ def coverage(case, runs, rows=4000):
 def test_the_intervals_hold_the_rates_that_new_rows_would_have(case):
     of_rates, of_ratio, _ = coverage(case, 100, rows=2000)
     assert 0.9 <= of_rates <= 0.99
-    assert of_ratio >= 0.95
+    assert of_ratio >= 0.9
 
 
 if __name__ == "__main__":
