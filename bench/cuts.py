@@ -43,7 +43,10 @@ def peer_python() -> Path:
     python, installed = PEER_ENVIRONMENT / "bin" / "python", PEER_ENVIRONMENT / "installed"
     if not installed.exists():
         subprocess.run([sys.executable, "-m", "venv", PEER_ENVIRONMENT], check=True)
-        subprocess.run([python, "-m", "pip", "install", "-q", "error-parity"], check=True)
+        pip = [sys.executable, "-m", "pip", "--python", str(python)]
+        subprocess.run(
+            [*pip, "install", "-q", "--group", "error-parity"], cwd=data.ROOT, check=True
+        )
         installed.touch()
     return python
 

@@ -142,6 +142,7 @@ static Thresholds *load_score(const Loader *loader, const json_t *object) {
                          .keeps_share = json_is_true(json_object_get(object, "keeps_share")),
                          .rules = eh_load_strings(loader, object, "rules"),
                          .other_rules = eh_load_strings(loader, object, "other_rules"),
+                         .ratio_limit = load_share(loader, object, "ratio_limit"),
                          .cuts = eh_load_count(loader, object, "cuts"),
                          .cuts_searched = eh_load_count(loader, object, "cuts_searched"),
                          .least_selected = load_share(loader, object, "least_selected"),

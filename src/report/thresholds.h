@@ -70,6 +70,7 @@ typedef struct Thresholds {
     CutStatus status;
     bool keeps_share; /* accuracy cannot guide, so cuts stay near the share that is selected now */
     Strings rules, other_rules; /* the policy's measures of predictions: considered, and not */
+    double ratio_limit;         /* the least impact ratio that those rules allow */
 
     double cuts, cuts_searched;           /* that count */
     double least_selected, most_selected; /* for a cut to count */

@@ -95,18 +95,6 @@ static Counts counts_without(const Counts *whole, const Counts *part) {
     return rest;
 }
 
-static void add_to_summary(const Audit *audit, FacetSummary *summary, const GroupSums *sums) {
-    for (SpreadRate spread = 0; spread < SPREAD_RATES; spread++) {
-        Rate rate = eh_spread_rate(spread, audit->is_adverse);
-        if (eh_frequency_of(&sums->own, rate.among).originals < audit->min_group)
-            continue;
-        double value = eh_rate_value(&sums->own, rate);
-        eh_range_add(&summary->rates[spread], value);
-        if (!sums->group->is_unknown)
-            eh_range_add(&summary->known_rates[spread], value);
-    }
-}
-
 static void set_rests(FacetSums *sums) {
     Counts all = {0};
     Counts known = {0};
@@ -159,7 +147,7 @@ static FacetSums sums_under(Arena *arena, const Gate *gate, const FacetLadders *
         facet->groups[g].is_unknown = real->groups[g].group->is_unknown;
         sums.groups[g].group = &facet->groups[g];
         sums.groups[g].own = eh_chosen_counts(ladders, g, choice);
-        add_to_summary(&gate->audit, &sums.summary, &sums.groups[g]);
+        eh_add_to_summary(&gate->audit, &sums.summary, &sums.groups[g]);
         if (real->reference == &real->groups[g]) {
             sums.reference = &sums.groups[g];
             facet->reference = &facet->groups[g];
@@ -292,7 +280,7 @@ static bool facet_breach_holds(Gate *gate, const Breach *breach, size_t cut) {
     for (size_t g = 0; g < real->group_count; g++) {
         GroupSums sums = {.group = real->groups[g].group,
                           .own = eh_chosen_counts(breach->facet, g, (Choice){.cut = cut})};
-        add_to_summary(&gate->audit, &summary, &sums);
+        eh_add_to_summary(&gate->audit, &summary, &sums);
     }
     gate->sweep->effort += EFFORT_OF_A_RATE * (double)real->group_count;
 
@@ -365,6 +353,16 @@ bool eh_meets_policy(Gate *gate, size_t cut) {
             return false;
         }
     return !eh_breaks(gate->sweep->arena, gate, (Choice){.cut = cut}).count;
+}
+
+double eh_ratio_limit(const Gate *gate) {
+    double limit = NAN;
+    for (size_t i = 0; i < gate->rule_count; i++) {
+        const Rule *rule = &gate->rules[i];
+        if (eh_same(rule->measure->id, "predicted_impact_ratio") && rule->min > 0)
+            limit = fmax(limit, fmin(rule->min, 1));
+    }
+    return limit;
 }
 
 Leeway eh_rate_leeway(const Gate *gate, const Facet *facet) {

@@ -17,6 +17,9 @@ Strings eh_breaks(Arena *arena, Gate *gate, Choice choice);
 /* Whether there are none at this cut. It is quick if the cut fails as an earlier one did. */
 bool eh_meets_policy(Gate *gate, size_t cut);
 
+/* The least impact ratio that the strictest rule on it allows, or NaN without one. */
+double eh_ratio_limit(const Gate *gate);
+
 /* How far apart two groups' favourable rates may be. */
 typedef struct Leeway {
     double least_ratio, widest_gap;

@@ -204,6 +204,7 @@ const Thresholds *eh_find_cuts(Arena *arena, const Assessment *assessment, Polic
     Search search = {.sweep = &sweep,
                      .gate = eh_gate(arena, &sweep, policy, &cuts->rules, &cuts->other_rules),
                      .cuts = cuts};
+    cuts->ratio_limit = eh_ratio_limit(search.gate);
 
     Picked picked[PICKS] = {0};
     if (current) {

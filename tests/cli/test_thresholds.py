@@ -7,7 +7,18 @@ from collections import namedtuple
 from pathlib import Path
 
 import pytest
-from support import assert_close, audit, facet, near, output, refusal, run, table, values
+from support import (
+    assert_close,
+    audit,
+    facet,
+    near,
+    output,
+    plain_build_only,
+    refusal,
+    run,
+    table,
+    values,
+)
 
 Row = namedtuple("Row", "g h y s w")
 SCORED = "--facet g --label y --positive y --score s"
@@ -172,7 +183,7 @@ def test_a_cut_meets_the_policy_when_auditing_it_finds_nothing_outside_the_limit
     best = max(meeting, key=lambda point: point["accuracy"], default={})
     assert found["suggested"].get("meets_policy", {}).get("cut") == best.get("cut")
     assert found["status"] == ("found" if meeting else "none_meets_policy")
-    assert ("No cut that counts meets the policy." in says(found)) == (not meeting)
+    assert ("No cut that selects 5.0% to 95.0% of the rows meets" in says(found)) == (not meeting)
 
 
 def test_cuts_of_binned_scores_are_short_and_select_the_rows_that_they_claim():
@@ -250,7 +261,14 @@ def test_the_less_discriminatory_cut_is_named_with_its_cost_and_whom_it_helps():
 def test_a_score_that_is_no_better_than_none_is_called_so():
     rows = counted(a={1: (30, 20), 2: (30, 20)}, b={1: (30, 20), 2: (30, 20)})
     said = says(cuts(rows, f"{SCORED} --count w"))
-    assert "Giving everyone the commoner outcome is at least as accurate (60.0%)." in said
+    assert said.startswith(
+        "Even the most accurate cut is no more accurate than giving everyone the commoner outcome "
+        "(60.0%)."
+    )
+
+    rows = counted(a={1: (0, 10), 2: (0, 40), 3: (50, 0)}, b={1: (0, 10), 2: (0, 80), 3: (10, 0)})
+    said = says(cuts(rows, f"{SCORED} --count w"))
+    assert said.startswith("The policy is met only by cuts that are no more accurate")
 
 
 def test_a_rare_outcome_lets_cuts_select_few():
@@ -296,8 +314,9 @@ def test_the_rules_that_were_considered_are_named():
     rows = scored({"a": 300, "b": 200})
     found = cuts(rows, options)
     assert found["rules"] == ["predicted_impact_ratio", "predicted_adverse_ratio", "rd", "sd"]
+    assert found["ratio_limit"] == 0.8
     page = " ".join(output(f"audit - {options}", text(rows)).split())
-    assert "Not considered: predicted_stratified_impact_ratio and crosses of columns." in page
+    assert "Not considered: predicted impact ratio within strata and crosses of columns." in page
 
     warns = policy({**FOUR_FIFTHS, "severity": "warn"}, {"measure": "impact_ratio", "min": 0.8})
     found = cuts(rows, f"{SCORED} --prediction-cut '>=0.5' {warns}")
@@ -314,6 +333,16 @@ def test_the_curve_stays_small_with_many_groups():
     assert fairest["groups"][fairest["worst"]]["predicted_impact_ratio"] == fairest["impact_ratio"]
     assert len(found["group_cuts"][0]["groups"]) == 400
     assert "376 more groups" in output(f"audit - {SCORED} --group-cuts", text(rows))
+
+
+@plain_build_only
+def test_a_search_that_stops_early_says_so():
+    rows = scored({f"g{i}": 8 for i in range(1500)}, places=4, shift=0)
+    rule = policy({"measure": "demographic_parity_difference", "max": 0.01})
+    options = f"{SCORED} --min-group 5 --prediction-cut '>=0.5' {rule}"
+    page = " ".join(output(f"audit - {options}", text(rows)).split())
+    assert "No cut that was tried meets the policy." in page
+    assert "With so many groups, only" in page
 
 
 @pytest.mark.parametrize(

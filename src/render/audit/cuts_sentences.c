@@ -13,6 +13,19 @@ static const char *say_group(Arena *arena, const Thresholds *cuts, size_t group)
     return eh_say_cut_group(arena, cuts->groups[group].column, cuts->groups[group].value);
 }
 
+static Strings titles_of(Arena *arena, Strings ids) {
+    Strings titles = {0};
+    for (size_t i = 0; i < ids.count; i++) {
+        const Measure *measure = eh_measure_named(ids.items[i]);
+        eh_strings_add(arena, &titles, measure ? measure->title : ids.items[i]);
+    }
+    return titles;
+}
+
+const char *eh_say_measure_titles(Arena *arena, Strings ids, size_t most) {
+    return eh_say_list(arena, titles_of(arena, ids), EH_MIN(most, ids.count));
+}
+
 /* Why nothing is suggested, or NULL if the status does not say that. */
 static const char *say_obstacle(Voice voice, CutStatus status) {
     static const char *const OBSTACLES[CUT_STATUSES] = {
@@ -89,13 +102,30 @@ static const char *say_suggestion(Arena *arena, const Audit *audit, const Thresh
 
     eh_text_format(&text, "The %s is %s.", what, point->rule);
     if (are_alike(point, from))
-        eh_text_add(&text, " No cut that counts is more accurate.");
+        eh_text_add(&text, " It is also the most accurate cut.");
     else if (from)
         add_move(&text, audit, cuts, from, point);
-    if (!cuts->keeps_share && point->accuracy <= cuts->baseline_accuracy + TOLERANCE)
-        eh_text_format(&text, " Giving everyone the commoner outcome is at least as accurate (%s).",
-                       eh_say_percent(arena, cuts->baseline_accuracy));
     return text.data;
+}
+
+static bool is_useless(const Thresholds *cuts, const CutPoint *point) {
+    return point && !cuts->keeps_share && point->accuracy <= cuts->baseline_accuracy + TOLERANCE;
+}
+
+/* The warning that a suggestion is no better than ignoring the score, or NULL. */
+static const char *say_if_useless(Arena *arena, const Thresholds *cuts) {
+    const char *claim;
+    if (is_useless(cuts, cuts->picks[PICK_MOST_ACCURATE]))
+        claim = "Even the most accurate cut is no";
+    else if (is_useless(cuts, cuts->picks[PICK_MEETS_POLICY]))
+        claim = "The policy is met only by cuts that are no";
+    else if (is_useless(cuts, cuts->picks[PICK_FAIREST]))
+        claim = "The fairest cut is no";
+    else
+        return NULL;
+
+    return eh_format(arena, "%s more accurate than giving everyone the commoner outcome (%s).",
+                     claim, eh_say_percent(arena, cuts->baseline_accuracy));
 }
 
 Strings eh_say_cuts(Voice voice, const Audit *audit, const Thresholds *cuts) {
@@ -106,9 +136,16 @@ Strings eh_say_cuts(Voice voice, const Audit *audit, const Thresholds *cuts) {
         eh_strings_format(arena, &said, "No cut is suggested: %s.", obstacle);
     if (cuts->status == CUT_NO_RULES)
         eh_strings_add(arena, &said, "The policy has no rule that a cut could be chosen to meet.");
-    if (cuts->status == CUT_NONE_MEETS)
-        eh_strings_format(arena, &said, "No cut that %s meets the policy.",
-                          cuts->cuts_searched < cuts->cuts ? "was tried" : "counts");
+    if (cuts->status == CUT_NONE_MEETS && cuts->cuts_searched < cuts->cuts)
+        eh_strings_add(arena, &said, "No cut that was tried meets the policy.");
+    else if (cuts->status == CUT_NONE_MEETS)
+        eh_strings_format(arena, &said,
+                          "No cut that selects %s to %s of the rows meets the policy.",
+                          eh_say_percent(arena, cuts->least_selected),
+                          eh_say_percent(arena, cuts->most_selected));
+    const char *warning = say_if_useless(arena, cuts);
+    if (warning)
+        eh_strings_add(arena, &said, warning);
 
     const CutPoint *meeting = cuts->picks[PICK_MEETS_POLICY];
     const CutPoint *fairest = cuts->picks[PICK_FAIREST];
@@ -126,23 +163,44 @@ Strings eh_say_cuts(Voice voice, const Audit *audit, const Thresholds *cuts) {
     return said;
 }
 
+void eh_add_fairer_cuts(Arena *arena, const Audit *audit, Strings *summary) {
+    for (const Thresholds *cuts = audit->thresholds; cuts; cuts = cuts->next) {
+        const CutPoint *current = cuts->picks[PICK_CURRENT];
+        if (!current || !current->breaks.count || cuts->keeps_share)
+            continue;
+
+        for (Pick pick = PICK_MEETS_POLICY; pick < PICKS; pick++) {
+            const CutPoint *point = cuts->picks[pick];
+            if (!point || is_useless(cuts, point) ||
+                !(point->impact_ratio > current->impact_ratio + TOLERANCE))
+                continue;
+
+            eh_strings_format(arena, summary, "Cutting %s at %s instead of %s %s and %s.",
+                              cuts->column, point->rule, current->rule,
+                              say_ratio_change(arena, current->impact_ratio, point->impact_ratio),
+                              say_cost(arena, current->accuracy, point->accuracy));
+            break;
+        }
+    }
+}
+
 const char *eh_say_search(Voice voice, const Audit *audit, const Thresholds *cuts) {
     Arena *arena = voice.arena;
     if (cuts->cuts_searched <= 0)
         return NULL;
 
     Text text = {.arena = arena};
-    eh_text_format(&text, "Cuts count if they select %s to %s of the rows.",
+    eh_text_format(&text, "The search covers the cuts that select %s to %s of the rows.",
                    eh_say_percent(arena, cuts->least_selected),
                    eh_say_percent(arena, cuts->most_selected));
     if (cuts->cuts_searched < cuts->cuts)
         eh_text_format(&text, " With so many groups, only %s of those %s were tried.",
                        eh_say_count(arena, cuts->cuts_searched), eh_say_count(arena, cuts->cuts));
     if (cuts->rules.count)
-        eh_text_format(&text, " To meet the policy, a cut must keep %s within the limits.",
-                       eh_say_list(arena, cuts->rules, cuts->rules.count));
+        eh_text_format(&text, " To meet the policy, a cut must keep the %s within the limits.",
+                       eh_say_measure_titles(arena, cuts->rules, SIZE_MAX));
 
-    Strings left_out = eh_copy_strings(arena, cuts->other_rules);
+    Strings left_out = titles_of(arena, cuts->other_rules);
     if (cuts->rules.count && audit->facet_count > 1)
         eh_strings_add(arena, &left_out, "crosses of columns");
     if (left_out.count)
@@ -170,7 +228,8 @@ Strings eh_say_group_cuts(Voice voice, const Thresholds *cuts, const GroupCuts *
         const char *obstacle = say_obstacle(voice, by_group->status);
         eh_strings_format(arena, &said, "No cuts by %s are suggested: %s.", by_group->column,
                           obstacle ? obstacle
-                                   : "none that count bring the groups' rates within the limit");
+                                   : "none keep the groups' rates within the limit, short of "
+                                     "selecting almost everyone or no one");
         return said;
     }
 
@@ -189,8 +248,10 @@ Strings eh_say_group_cuts(Voice voice, const Thresholds *cuts, const GroupCuts *
         eh_strings_format(arena, &said, "The %s of rows in a small group, or in none, keep %s.",
                           eh_say_percent(arena, by_group->others), single->rule);
     if (by_group->breaks.count)
-        eh_strings_format(arena, &said, "The column would be outside the limits on %s.",
-                          eh_say_list(arena, by_group->breaks, by_group->breaks.count));
+        eh_strings_format(arena, &said, "%s audit by %s would find the %s outside the limits.",
+                          by_group->others > 0 ? "With small groups counted too, an" : "An",
+                          by_group->column,
+                          eh_say_measure_titles(arena, by_group->breaks, SIZE_MAX));
     eh_strings_add(arena, &said,
                    "Separate cuts by group are unlawful in some uses, such as employment tests in "
                    "the United States.");

@@ -9,7 +9,7 @@ static const char *title_of(Pick pick) {
     static const char *const TITLES[] = {[PICK_CURRENT] = "current",
                                          [PICK_MOST_ACCURATE] = "most accurate",
                                          [PICK_MEETS_POLICY] = "meets the policy",
-                                         [PICK_FAIREST] = "fairest"};
+                                         [PICK_FAIREST] = "fairest within 1 point"};
     return TITLES[pick];
 }
 
@@ -49,8 +49,8 @@ static void lay_out_picks(Page *page, const Thresholds *cuts) {
         eh_grid_text(&grid, title_of(pick));
         add_point(&grid, cuts, point);
         if (shows_breaks)
-            eh_grid_text(&grid,
-                         eh_say_list(arena, point->breaks, eh_is_roomy(page) ? SIZE_MAX : 1));
+            eh_grid_text(&grid, eh_say_measure_titles(arena, point->breaks,
+                                                      eh_is_roomy(page) ? SIZE_MAX : 1));
     }
     if (grid.cell_count)
         page->pen->grid(page, &grid);
@@ -97,7 +97,7 @@ static void add_to_series(Arena *arena, Series *series, const Thresholds *cuts,
                           const CutPoint *point, const char *title) {
     Point drawn = {.x = point->impact_ratio,
                    .y = has_accuracy(cuts) ? point->accuracy : point->selected,
-                   .label = title ? eh_format(arena, "%s, %s", title, point->rule) : NULL,
+                   .label = title,
                    .is_marked = title};
     if (!isnan(drawn.x) && !isnan(drawn.y))
         EH_APPEND(arena, series->points, series->count, drawn);
@@ -129,18 +129,23 @@ static void lay_out_chart(Page *page, const Thresholds *cuts) {
     if (series[0].count < 2)
         return;
 
-    eh_page_chart(page,
-                  &(Chart){.title = has_accuracy(cuts) ? "Accuracy against fairness"
-                                                       : "The share selected against fairness",
-                           .caption = "The line follows the cut through the range of the "
-                                      "score. Further right is fairer.",
-                           .x_title = "lowest impact ratio",
-                           .y_title = has_accuracy(cuts) ? "accuracy" : "selected",
-                           .series = series,
-                           .series_count = series[1].count ? 2 : 1,
-                           .x_line = NAN,
-                           .y_line = NAN,
-                           .y_is_share = true});
+    const char *caption = "The curve follows the cut through the range of the score. Further right "
+                          "is fairer.";
+    if (!isnan(cuts->ratio_limit))
+        caption =
+            eh_format(arena, "%s The upright line is the policy's limit on the ratio.", caption);
+
+    Chart chart = {.title = has_accuracy(cuts) ? "Accuracy against fairness"
+                                               : "The share selected against fairness",
+                   .caption = caption,
+                   .x_title = "lowest impact ratio",
+                   .y_title = has_accuracy(cuts) ? "accuracy" : "selected",
+                   .series = series,
+                   .series_count = series[1].count ? 2 : 1,
+                   .x_line = cuts->ratio_limit,
+                   .y_line = NAN,
+                   .y_is_share = true};
+    eh_page_chart(page, &chart);
 }
 
 static void lay_out_group_cuts(Page *page, const Thresholds *cuts, const GroupCuts *found) {

@@ -86,6 +86,7 @@ static void write_score(JsonWriter *writer, const Audit *audit, const Thresholds
     eh_json_put_flag(piece, "keeps_share", cuts->keeps_share);
     eh_json_put_strings(piece, "rules", cuts->rules);
     eh_json_put_strings(piece, "other_rules", cuts->other_rules);
+    eh_json_put_known(piece, "ratio_limit", cuts->ratio_limit);
     eh_json_put_known(piece, "cuts", cuts->cuts);
     eh_json_put_known(piece, "cuts_searched", cuts->cuts_searched);
     eh_json_put_known(piece, "least_selected", cuts->least_selected);
