@@ -99,14 +99,17 @@ static Ladder sum_of(const Sweep *sweep, const FacetSums *facet, bool only_known
 
 static FacetLadders ladders_of(const Sweep *sweep, const FacetSums *sums) {
     FacetLadders facet = {.sums = sums, .groups = EH_NEW(sweep->arena, Ladder, sums->group_count)};
-    bool has_unknown = false;
-    for (size_t g = 0; g < sums->group_count; g++) {
+    for (size_t g = 0; g < sums->group_count; g++)
         facet.groups[g] = ladder_of(sweep, &sums->groups[g]);
-        has_unknown |= sums->groups[g].group->is_unknown;
-    }
-    if (!sums->facet->columns.count)
-        return facet;
+    return facet;
+}
 
+static FacetLadders ladders_of_column(const Sweep *sweep, const FacetSums *sums) {
+    bool has_unknown = false;
+    for (size_t g = 0; g < sums->group_count; g++)
+        has_unknown |= sums->groups[g].group->is_unknown;
+
+    FacetLadders facet = ladders_of(sweep, sums);
     facet.all = sums->facet->missing > 0 ? sum_of(sweep, sums, false) : *sweep->whole;
     facet.known = has_unknown ? sum_of(sweep, sums, true) : facet.all;
     return facet;
@@ -126,7 +129,7 @@ Sweep eh_sweep(Arena *arena, const Assessment *assessment, bool names_above) {
     sweep.facets[columns] = ladders_of(&sweep, &assessment->facets[audit->facet_count]);
     sweep.whole = sweep.facets[columns].groups;
     for (size_t f = 0; f < columns; f++)
-        sweep.facets[f] = ladders_of(&sweep, &assessment->facets[f]);
+        sweep.facets[f] = ladders_of_column(&sweep, &assessment->facets[f]);
     return sweep;
 }
 
