@@ -8,10 +8,13 @@ from pathlib import Path
 
 import pytest
 from support import (
+    DATA,
+    ROOT,
     assert_close,
     audit,
     facet,
     near,
+    needs_data,
     output,
     plain_build_only,
     refusal,
@@ -437,3 +440,10 @@ def test_a_damaged_report_is_refused(path, value):
     owner[path[-1]] = value
     Path("saved.json").write_text(json.dumps(saved))
     assert f'"{path[-1]}" is missing or malformed' in refusal("show saved.json")
+
+
+@needs_data
+def test_the_documented_example_prints_what_is_shown():
+    block = (ROOT / "docs" / "thresholds.md").read_text().split("```console\n$ evenhand ")[1]
+    line, shown = block.split("```")[0].replace("\\\n", " ").split("\n…\n")
+    assert shown in output(line.replace("compas.csv", str(DATA / "compas.csv")))

@@ -51,7 +51,11 @@ static const char *say_cost(Arena *arena, double from, double to) {
 }
 
 static const char *say_ratio_change(Arena *arena, double from, double to) {
-    if (isnan(from) || isnan(to) || fabs(to - from) < TOLERANCE)
+    if (isnan(to))
+        return "has no impact ratio to compare";
+    if (isnan(from))
+        return eh_format(arena, "has a lowest impact ratio of %s", eh_say_number(arena, to));
+    if (fabs(to - from) < TOLERANCE)
         return eh_format(arena, "leaves the lowest impact ratio at %s", eh_say_number(arena, to));
     return eh_format(arena, "%s the lowest impact ratio from %s to %s",
                      to > from ? "raises" : "lowers", eh_say_number(arena, from),
