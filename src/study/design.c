@@ -160,9 +160,11 @@ static Want want_of(const Dimension *dimension) {
         [SEGMENT] = "group its numbers with --bands",
         [LABEL] = "it must be an ID or a measurement; use --label-cut or --regression",
         [PREDICTION] = "for scores use --prediction-cut, and for quantities --regression"};
+    /* A score that is the prediction too must want the same, or it would be read twice. */
+    bool is_outcome = eh_is_outcome(dimension->role) || dimension->role == SCORE;
     return (Want){.column = dimension->column,
                   .numeric = dimension->cut.sides.count > 0,
-                  .most_values = eh_is_outcome(dimension->role) ? EH_MOST_CLASSES : EH_MOST_VALUES,
+                  .most_values = is_outcome ? EH_MOST_CLASSES : EH_MOST_VALUES,
                   .advice = ADVICE[dimension->role]};
 }
 
