@@ -14,13 +14,19 @@ enum {
     FREE_REPEATS = 65536   /* in the list, before they are worth adding up */
 };
 static const uint64_t GOLDEN_RATIO = 0x9E3779B97F4A7C15; /* spreads a run of keys evenly */
+static const ScoreBin EMPTY_BIN = {.least = INFINITY, .greatest = -INFINITY};
 
 struct ScoreCounter {
     Arena *arena;
     ScoreTable table; /* its counts are the list */
     size_t settled;   /* how long the list was when it was last added up */
-    Interner keys;    /* of the bins */
+
+    /* A key's slot among the guesses has its bin, unless another key came first and displaced it.
+     */
+    uint64_t keys[PAGE]; /* per bin, shifted */
     uint16_t guesses[1 << GUESS_BITS];
+    Interner displaced;
+    uint16_t of_displaced[PAGE];
 
     /* A page has weights, and where rows are weighted their squares after those. */
     double **pages;
@@ -38,50 +44,62 @@ ScoreCounter *eh_score_counter(Arena *parent, const Design *design) {
     Arena *arena = eh_arena(parent);
     ScoreCounter *counter = EH_NEW(arena, ScoreCounter, 1);
     counter->arena = arena;
-    counter->keys = eh_interner(arena);
+    counter->displaced = eh_interner(arena);
     counter->is_weighted = EH_FREQUENCY.is_needed(design);
     counter->table.bins = EH_NEW(arena, ScoreBin, PAGE);
-    counter->table.bins[NO_BIN] = (ScoreBin){.least = INFINITY, .greatest = -INFINITY};
+    counter->table.bins[NO_BIN] = EMPTY_BIN;
     forget_guesses(counter);
     return counter;
 }
 
 /* ---- Bins ---- */
 
-static inline uint16_t guess_slot(double score, unsigned shift) {
-    return (uint16_t)((eh_score_key(score) >> shift) * GOLDEN_RATIO >> (EH_KEY_BITS - GUESS_BITS));
+static inline uint16_t guess_slot(uint64_t key) {
+    return (uint16_t)(key * GOLDEN_RATIO >> (EH_KEY_BITS - GUESS_BITS));
 }
 
-/* The bin of a score, which is added if there is none. */
-static uint16_t look_up(ScoreCounter *counter, double score) {
-    ScoreTable *table = &counter->table;
-    uint64_t key = eh_score_key(score) >> table->shift;
-    uint16_t *guess = &counter->guesses[guess_slot(score, table->shift)];
-    if (*guess != NO_BIN && eh_score_key(table->bins[*guess].least) >> table->shift == key)
+static uint16_t add_bin(ScoreCounter *counter, uint64_t key) {
+    size_t id = counter->table.bin_count++;
+    counter->keys[id] = key;
+    counter->table.bins[id] = EMPTY_BIN;
+    return (uint16_t)id;
+}
+
+/* The bin with this key, which is added if there is none. */
+static uint16_t look_up(ScoreCounter *counter, uint64_t key) {
+    uint16_t *guess = &counter->guesses[guess_slot(key)];
+    if (*guess == NO_BIN)
+        *guess = add_bin(counter, key);
+    if (counter->keys[*guess] == key)
         return *guess;
 
-    uint32_t id = eh_intern(&counter->keys, (Span){.data = (const char *)&key, .size = sizeof key});
-    if (id == table->bin_count)
-        table->bins[table->bin_count++] = (ScoreBin){.least = score, .greatest = score};
-    *guess = (uint16_t)id;
-    return *guess;
+    uint32_t known = counter->displaced.count;
+    uint32_t id =
+        eh_intern(&counter->displaced, (Span){.data = (const char *)&key, .size = sizeof key});
+    if (id == known)
+        counter->of_displaced[id] = add_bin(counter, key);
+    return counter->of_displaced[id];
 }
 
-/* The same, and stretches the bin to hold the score. */
+/* The bin of a score, stretched to hold it; or NO_BIN for NaN. */
 static uint16_t place(ScoreCounter *counter, double score) {
-    uint16_t id = look_up(counter, score);
+    if (isnan(score))
+        return NO_BIN;
+
+    score += 0.0; /* which turns -0 into 0 */
+    uint16_t id = look_up(counter, eh_score_key(score) >> counter->table.shift);
     ScoreBin *bin = &counter->table.bins[id];
     bin->least = EH_MIN(bin->least, score);
     bin->greatest = EH_MAX(bin->greatest, score);
     return id;
 }
 
-/* Sets the bin of each score, or NO_BIN for NaN. Each step has a loop of its own, in which no load
- * waits for another, so their cache misses overlap. */
+/* Sets the bin of each score. Each step has a loop of its own, in which no load waits for another,
+ * so their cache misses overlap. */
 static void find_bins(ScoreCounter *counter, const double *scores, size_t count, uint16_t *ids) {
     unsigned shift = counter->table.shift;
     for (size_t i = 0; i < count; i++)
-        ids[i] = guess_slot(scores[i], shift);
+        ids[i] = guess_slot(eh_score_key(scores[i]) >> shift);
     for (size_t i = 0; i < count; i++)
         ids[i] = counter->guesses[ids[i]];
 
@@ -90,12 +108,14 @@ static void find_bins(ScoreCounter *counter, const double *scores, size_t count,
     for (size_t i = 0; i < count; i++)
         bounds_met[i] = (scores[i] >= bins[ids[i]].least) + (scores[i] <= bins[ids[i]].greatest);
 
-    for (size_t i = 0; i < count; i++) {
-        if (bounds_met[i] == 2)
-            continue;
-        double score = scores[i] + 0.0; /* which turns -0 into 0 */
-        ids[i] = isnan(score) ? NO_BIN : place(counter, score);
+    uint32_t missed[BLOCK];
+    size_t missed_count = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        missed[missed_count] = i;
+        missed_count += bounds_met[i] < 2;
     }
+    for (size_t m = 0; m < missed_count; m++)
+        ids[missed[m]] = place(counter, scores[missed[m]]);
 }
 
 static void move_counts(double *counts, const uint32_t *moved, size_t count, double *spare) {
@@ -120,11 +140,16 @@ static void join_bins(ScoreCounter *counter) {
 
 /* Finds the bins again after they have moved. */
 static void index_bins(ScoreCounter *counter) {
-    eh_interner_clear(&counter->keys);
+    ScoreTable *table = &counter->table;
+    eh_interner_clear(&counter->displaced);
     forget_guesses(counter);
 
-    for (size_t id = 0; id < counter->table.bin_count; id++)
-        look_up(counter, counter->table.bins[id].least);
+    size_t count = table->bin_count;
+    table->bin_count = 0;
+    for (size_t id = 0; id < count; id++) {
+        ScoreBin bin = table->bins[id];
+        table->bins[look_up(counter, eh_score_key(bin.least) >> table->shift)] = bin;
+    }
 }
 
 /* ---- Counts ---- */

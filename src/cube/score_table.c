@@ -8,8 +8,24 @@ typedef struct KeyedBin {
     uint32_t bin;
 } KeyedBin;
 
-static int order_keys(const void *left, const void *right) {
-    return EH_ORDER(((const KeyedBin *)left)->key, ((const KeyedBin *)right)->key);
+enum { DIGIT_BITS = 11, DIGITS = 1 << DIGIT_BITS };
+
+/* A radix sort by the bits from `shift` up. Returns whichever of the two arrays has the result. */
+static KeyedBin *sort_keys(KeyedBin *keys, KeyedBin *spare, size_t count, unsigned shift) {
+    for (; shift < EH_KEY_BITS; shift += DIGIT_BITS) {
+        uint32_t starts[DIGITS + 1] = {0};
+        for (size_t i = 0; i < count; i++)
+            starts[(keys[i].key >> shift) % DIGITS + 1]++;
+        for (size_t digit = 0; digit < DIGITS; digit++)
+            starts[digit + 1] += starts[digit];
+        for (size_t i = 0; i < count; i++)
+            spare[starts[(keys[i].key >> shift) % DIGITS]++] = keys[i];
+
+        KeyedBin *sorted = spare;
+        spare = keys;
+        keys = sorted;
+    }
+    return keys;
 }
 
 /* The smallest shift, from `shift` up, that leaves few enough of these sorted keys distinct. */
@@ -31,13 +47,13 @@ static unsigned choose_shift(const KeyedBin *keys, size_t count, unsigned shift)
 
 uint32_t *eh_settle_bins(Arena *arena, ScoreTable *table) {
     size_t count = table->bin_count;
-    KeyedBin *keys = EH_NEW(arena, KeyedBin, count);
+    KeyedBin *room = EH_NEW(arena, KeyedBin, 2 * count);
     ScoreBin *old = EH_NEW(arena, ScoreBin, count);
     for (uint32_t bin = 0; bin < count; bin++) {
         old[bin] = table->bins[bin];
-        keys[bin] = (KeyedBin){.key = eh_score_key(old[bin].least), .bin = bin};
+        room[bin] = (KeyedBin){.key = eh_score_key(old[bin].least), .bin = bin};
     }
-    EH_SORT(keys, count, order_keys);
+    const KeyedBin *keys = sort_keys(room, room + count, count, table->shift);
     table->shift = choose_shift(keys, count, table->shift);
 
     uint32_t *moved = EH_NEW(arena, uint32_t, count);
@@ -48,13 +64,14 @@ uint32_t *eh_settle_bins(Arena *arena, ScoreTable *table) {
             table->bins[table->bin_count++] = bin;
 
         ScoreBin *joined = &table->bins[table->bin_count - 1];
+        joined->least = EH_MIN(joined->least, bin.least);
         joined->greatest = EH_MAX(joined->greatest, bin.greatest);
         moved[keys[i].bin] = (uint32_t)table->bin_count - 1;
     }
 
     for (size_t i = 0; i < table->count; i++)
         table->counts[i].bin = moved[table->counts[i].bin];
-    eh_free(keys);
+    eh_free(room);
     eh_free(old);
     return moved;
 }
