@@ -159,7 +159,8 @@ static Want want_of(const Dimension *dimension) {
         [STRATUM] = "group its numbers with --bands",
         [SEGMENT] = "group its numbers with --bands",
         [LABEL] = "it must be an ID or a measurement; use --label-cut or --regression",
-        [PREDICTION] = "for scores use --prediction-cut, and for quantities --regression"};
+        [PREDICTION] =
+            "for scores use --score or --prediction-cut, and for quantities --regression"};
     /* A score that is the prediction too must want the same, or it would be read twice. */
     bool is_outcome = eh_is_outcome(dimension->role) || dimension->role == SCORE;
     return (Want){.column = dimension->column,
