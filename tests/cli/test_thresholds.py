@@ -447,3 +447,11 @@ def test_the_documented_example_prints_what_is_shown():
     block = (ROOT / "docs" / "thresholds.md").read_text().split("```console\n$ evenhand ")[1]
     line, shown = block.split("```")[0].replace("\\\n", " ").split("\n…\n")
     assert shown in output(line.replace("compas.csv", str(DATA / "compas.csv")))
+
+
+def test_a_fairer_cut_is_named_in_short():
+    page = output(
+        f"audit - {SCORED} --count w {policy(FOUR_FIFTHS)} --prediction-cut '>2'", text(LOANS)
+    )
+    said = "Cutting s at >=2 instead of >2 raises the lowest impact ratio from 0.500 to 0.875"
+    assert said in " ".join(page.split())

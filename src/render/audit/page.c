@@ -2,6 +2,7 @@
 #include "render/audit/parts.h"
 
 #include "base/words.h"
+#include "render/audit/cuts.h"
 #include "report/rivals.h"
 
 enum { FINDINGS_ON_PAGE = 40, MOST_COMMANDS = 3, MOST_LISTED = 8 };
@@ -269,8 +270,10 @@ void eh_lay_out_audit(Page *page, const eh_report *report) {
                      eh_format(arena, "Bias audit of %s", eh_say_inputs(arena, audit->inputs)),
                      say_rows(arena, audit));
     page->pen->verdict(page, audit->verdict, eh_say_verdict(page->voice, audit));
+    Strings summary = eh_say_remarks(page->voice, audit->summary);
+    eh_add_fairer_cuts(arena, audit, &summary);
     if (!page->style.findings_only)
-        eh_page_section(page, "In short", eh_say_remarks(page->voice, audit->summary));
+        eh_page_section(page, "In short", summary);
     if (audit->rivals)
         eh_lay_out_rivals(page, audit);
     eh_lay_out_findings(page, audit, audit->rivals ? "Findings on the data" : "Findings");
