@@ -38,6 +38,8 @@ def main(chosen: list[str]) -> None:
     sentences: dict[str, str] = {}
     if not chosen or "main" in chosen:
         sentences |= {"memory": audits.memory(), "start": audits.start_up()}
+    if not chosen or "models" in chosen:
+        sentences["rivals"] = audits.rival_models()
     if not chosen or "scores" in chosen:
         sentences["score memory"] = scores.memory()
     print(*sentences.values(), sep="\n")
