@@ -82,6 +82,13 @@ def test_tallies_merge_as_on_spark():
     assert_close(merged.to_dict(), evenhand.audit(table, **JOB).to_dict())
 
 
+def test_the_rest_is_not_ranked_for_each_of_too_many_groups():
+    row = np.arange(32_000)
+    table = pa.table({"g": row // 2, "y": row % 2, "s": row % 16_000})
+    measures = evenhand.audit(table, **JOB).render("csv")
+    assert measures.count("there are too many groups to rank the rest of each") == 16_000
+
+
 def coverage(groups, measure, truth):
     ends = [interval(entry, measure) for entry in groups]
     return np.mean([low <= truth <= high for low, high in ends])
