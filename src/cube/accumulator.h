@@ -80,4 +80,4 @@ static inline double eh_sums_total(const ExactSums *sums, int lane) {
 typedef struct TenthSums {
     ExactSums tenths[EH_TENTHS];
 } TenthSums;
-enum { TENTH_WEIGHT, TENTH_SCORE, TENTH_SQUARE };
+enum { TENTH_SCORE, TENTH_SQUARE, TENTH_WEIGHT };

@@ -32,6 +32,7 @@ enum { EH_KEY_BITS = 64 };
 static inline uint64_t eh_score_key(double score) {
     const uint64_t binade = 1ULL << 52;
     const uint64_t zero = 1ULL << 63;
+    const uint64_t one = 1023 * binade;
     const uint64_t twice_a_half = 2044 * binade;
     const uint64_t room_below_one = 52 * binade;
     const double rest = 1 - score;
@@ -41,14 +42,14 @@ static inline uint64_t eh_score_key(double score) {
     memcpy(&bits, &score, sizeof bits);
     memcpy(&rest_bits, &rest, sizeof rest_bits);
 
-    /* Masks, as a branch on a score's side of a half could not be predicted. */
-    uint64_t is_upper = -(uint64_t)(score > rest);
-    uint64_t is_large = -(uint64_t)(score >= 1);
-    uint64_t is_negative = -(uint64_t)(score < 0);
-    uint64_t key = bits ^ (is_upper & (bits ^ (twice_a_half - rest_bits)));
-    key ^= is_large & (key ^ (bits + room_below_one));
-    key ^= is_negative & (key ^ (zero - bits));
-    return zero + key;
+    /* A probability always takes this branch. Its side of a half could not be predicted. */
+    if (bits < one) {
+        uint64_t is_upper = -(uint64_t)(bits > rest_bits);
+        return zero + (bits ^ (is_upper & (bits ^ (twice_a_half - rest_bits))));
+    }
+    uint64_t is_negative = -(bits >> (EH_KEY_BITS - 1));
+    uint64_t large = bits + room_below_one;
+    return zero + (large ^ (is_negative & (large ^ (zero - bits))));
 }
 
 /* Sorts the bins, and joins them until they are few enough. The counts follow, but are not added

@@ -8,6 +8,25 @@ static bool is_needed(const Design *design) {
     return eh_has_role(design, SCORE);
 }
 
+typedef double Pair __attribute__((vector_size(2 * sizeof(double))));
+static_assert(TENTH_SCORE == 0 && TENTH_SQUARE == 1, "they are added as a pair");
+
+/* eh_sums_add for a row of weight 1, in fewer steps. Counting rows loses nothing. */
+static inline void add_plain_row(ExactSums *sums, double score) {
+    Pair terms = {score, score * score};
+    Pair high;
+    Pair low;
+    memcpy(&high, sums->high, sizeof high);
+    memcpy(&low, sums->low, sizeof low);
+
+    Pair sum = high + terms;
+    Pair taken = sum - high;
+    low += (high - (sum - taken)) + (terms - taken);
+    memcpy(sums->high, &sum, sizeof sum);
+    memcpy(sums->low, &low, sizeof low);
+    sums->high[TENTH_WEIGHT]++;
+}
+
 /* Finding the tenths first keeps each sum's address from waiting on arithmetic. A row without a
  * score spoils only its own cell, which holds none with one and is never read. */
 static void add_block(TenthSums *cells, const RowBatch *given, size_t from, size_t count) {
@@ -17,6 +36,12 @@ static void add_block(TenthSums *cells, const RowBatch *given, size_t from, size
         double place = rows.scores[from + i] * EH_TENTHS;
         place = EH_MAX(place, 0);
         tenths[i] = (int)EH_MIN(place, EH_TENTHS - 1);
+    }
+
+    if (!rows.counts && !rows.weights && !rows.added_weights) {
+        for (size_t i = 0; i < count; i++)
+            add_plain_row(&cells[rows.cells[from + i]].tenths[tenths[i]], rows.scores[from + i]);
+        return;
     }
 
     for (size_t i = 0; i < count; i++) {
