@@ -98,12 +98,16 @@ static uint16_t place(ScoreCounter *counter, double score) {
  * so their cache misses overlap. */
 static void find_bins(ScoreCounter *counter, const double *scores, size_t count, uint16_t *ids) {
     unsigned shift = counter->table.shift;
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++) {
         ids[i] = guess_slot(eh_score_key(scores[i]) >> shift);
-    for (size_t i = 0; i < count; i++)
-        ids[i] = counter->guesses[ids[i]];
+        __builtin_prefetch(&counter->guesses[ids[i]]);
+    }
 
     const ScoreBin *bins = counter->table.bins;
+    for (size_t i = 0; i < count; i++) {
+        ids[i] = counter->guesses[ids[i]];
+        __builtin_prefetch(&bins[ids[i]]);
+    }
     uint8_t bounds_met[BLOCK];
     for (size_t i = 0; i < count; i++)
         bounds_met[i] = (scores[i] >= bins[ids[i]].least) + (scores[i] <= bins[ids[i]].greatest);
