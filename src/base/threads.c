@@ -21,7 +21,7 @@ size_t eh_usable_cores(void) {
 }
 
 void eh_report_progress(Machine *machine, double done) {
-    if (!machine->progress)
+    if (!machine->progress || !pthread_equal(machine->caller, pthread_self()))
         return;
 
     struct timespec clock;

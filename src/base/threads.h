@@ -14,14 +14,15 @@ typedef struct Machine {
     Isa isa;
     eh_progress progress; /* or NULL */
     void *progress_context;
+    pthread_t caller;   /* the only thread that calls it */
     double last_report; /* seconds, on the monotonic clock */
 } Machine;
 
 /* How many cores this process may run on, from 1 to EH_MOST_THREADS. */
 size_t eh_usable_cores(void);
 
-/* Reports the share that is done, if a report is due, and fails if the job is cancelled. Only
- * thread 0 may call it. */
+/* Reports the share that is done, if a report is due, and fails if the job is cancelled. On any
+ * thread but the caller's it does nothing. */
 void eh_report_progress(Machine *machine, double done);
 
 typedef struct Thread {

@@ -108,7 +108,8 @@ static Machine *describe_machine(Arena *arena, const Settings *settings, const e
     *machine = (Machine){.threads = (size_t)settings->threads,
                          .isa = eh_best_isa(),
                          .progress = from->progress,
-                         .progress_context = from->progress_context};
+                         .progress_context = from->progress_context,
+                         .caller = pthread_self()};
     if (!machine->threads)
         machine->threads = eh_usable_cores();
     if (eh_given(settings->given, "instructions"))
