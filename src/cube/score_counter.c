@@ -248,8 +248,13 @@ void eh_count_scores(ScoreCounter *counter, const RowBatch *rows, size_t cell_co
 static void list_pages(ScoreCounter *counter) {
     ScoreTable *table = &counter->table;
     size_t to_squares = counter->is_weighted ? PAGE : 0;
+    size_t filled = 0;
+    for (size_t cell = 0; cell < counter->page_count; cell++)
+        for (size_t bin = 0; bin < table->bin_count; bin++)
+            filled += counter->pages[cell][bin] > 0;
+    EH_RESERVE(counter->arena, table->counts, table->count + filled + 1);
+
     for (uint32_t bin = 0; bin < table->bin_count; bin++) {
-        EH_RESERVE(counter->arena, table->counts, table->count + counter->page_count);
         for (uint32_t cell = 0; cell < counter->page_count; cell++) {
             const double *weight = &counter->pages[cell][bin];
             table->counts[table->count] = (ScoreCount){
