@@ -169,11 +169,11 @@ static ScoreTable take_scores(Arena *scratch, Span *in, size_t cell_count) {
     return scores;
 }
 
-static void take_layer(Arena *scratch, Span *in, Tally *tally, Layer *layer) {
+static void take_layer(Arena *scratch, Span *in, Layer *layer) {
     Cells *cells = &layer->cells;
     uint64_t count = take_count(in);
     require(count <= in->size);
-    eh_layer_make_room(tally, layer, count);
+    eh_layer_make_room(layer, count);
 
     for (size_t a = 0; a < cells->accumulator_count; a++)
         take_array(in, eh_sums_at(cells, a, cells->count), count * cells->accumulators[a]->size);
@@ -181,7 +181,7 @@ static void take_layer(Arena *scratch, Span *in, Tally *tally, Layer *layer) {
         take_codes(scratch, in, layer, d, count);
 
     ScoreTable scores = take_scores(scratch, in, count);
-    eh_scores_add(tally->arena, &layer->scores, &scores, cells->count, cells->count + count);
+    eh_scores_add(layer->arena, &layer->scores, &scores, cells->count, cells->count + count);
     cells->count += count;
 }
 
@@ -190,6 +190,6 @@ void eh_tally_merge(Tally *tally, Span in) {
     take_names(scratch, &in);
     expect(&in, describe(scratch, tally));
     for (size_t i = 0; i < tally->layer_count; i++)
-        take_layer(scratch, &in, tally, &tally->layers[i]);
+        take_layer(scratch, &in, &tally->layers[i]);
     eh_free(scratch);
 }

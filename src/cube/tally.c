@@ -12,9 +12,10 @@ Tally *eh_tally_new(Arena *arena, const Design *const *designs, size_t count) {
     for (size_t i = 0; i < count; i++) {
         Layer *layer = &tally->layers[i];
         layer->design = designs[i];
-        layer->cells = eh_cells(arena, designs[i], designs[i]->count);
+        layer->arena = eh_arena(arena);
+        layer->cells = eh_cells(layer->arena, designs[i], designs[i]->count);
         for (size_t d = 0; d < designs[i]->count; d++)
-            layer->spellings[d] = eh_interner(arena);
+            layer->spellings[d] = eh_interner(layer->arena);
     }
     return tally;
 }
@@ -27,17 +28,17 @@ uint32_t *eh_layer_codes(Arena *arena, Layer *layer, size_t d, const Span *keys,
     return codes;
 }
 
-void eh_layer_make_room(Tally *tally, Layer *layer, size_t more) {
+void eh_layer_make_room(Layer *layer, size_t more) {
     if (layer->cells.count > 2 * (layer->compacted + more) + FREE_REPEATS) {
         size_t radixes[EH_MOST_DIMENSIONS];
         for (size_t d = 0; d < layer->design->count; d++)
             radixes[d] = layer->spellings[d].count;
 
         uint32_t *moved;
-        Cells compacted = eh_cells_compacted(tally->arena, &layer->cells, radixes, &moved);
+        Cells compacted = eh_cells_compacted(layer->arena, &layer->cells, radixes, &moved);
         for (size_t i = 0; i < layer->scores.count; i++)
             layer->scores.counts[i].cell = moved[layer->scores.counts[i].cell];
-        eh_settle_counts(tally->arena, &layer->scores, compacted.count);
+        eh_settle_counts(layer->arena, &layer->scores, compacted.count);
         eh_free(moved);
 
         eh_free(layer->cells.arena);
@@ -85,7 +86,7 @@ static void *start_counter(void *context, Arena *arena, Column *columns) {
             .layer = layer,
             .locator = eh_locator(arena, layer->design, columns, reading->want_of[i])};
         if (eh_has_role(layer->design, SCORE))
-            counter->layers[i].scores = eh_score_counter(arena, layer->design);
+            counter->layers[i].scores = eh_score_counter(eh_arena(arena), layer->design);
     }
     return counter;
 }
@@ -152,9 +153,9 @@ static const uint32_t *merge_spellings(Arena *arena, const LayerCounter *counter
     return eh_layer_codes(arena, counter->layer, d, keys, count);
 }
 
-static void merge_layer(Tally *tally, Arena *arena, const LayerCounter *counter) {
+static void merge_layer(Arena *arena, const LayerCounter *counter) {
     Cells *cells = &counter->layer->cells;
-    eh_layer_make_room(tally, counter->layer, counter->cell_count);
+    eh_layer_make_room(counter->layer, counter->cell_count);
 
     for (size_t d = 0; d < cells->width; d++) {
         const uint32_t *merged = merge_spellings(arena, counter, d);
@@ -170,14 +171,21 @@ static void merge_layer(Tally *tally, Arena *arena, const LayerCounter *counter)
                                 counter->running[a] + cell * accumulator->running_size);
     }
     if (counter->scores)
-        eh_finish_scores(counter->scores, tally->arena, &counter->layer->scores, cells->count);
+        eh_finish_scores(counter->scores, counter->layer->arena, &counter->layer->scores,
+                         cells->count);
     cells->count += counter->cell_count;
 }
 
+static void merge_layers(void *context, Arena *scratch, size_t from, size_t to) {
+    const Counter *counter = context;
+    for (size_t i = from; i < to; i++)
+        merge_layer(scratch, &counter->layers[i]);
+}
+
 static void merge_counter(void *state) {
-    Counter *counter = state;
-    for (size_t i = 0; i < counter->tally->layer_count; i++)
-        merge_layer(counter->tally, counter->arena, &counter->layers[i]);
+    const Tally *tally = ((Counter *)state)->tally;
+    eh_parallel_for(tally->layers->design->reading->machine, tally->layer_count, 1, merge_layers,
+                    state);
 }
 
 /* The position of an equal want, which is added if there is none. */

@@ -8,6 +8,7 @@
 /* The counts of one design. Each model has a layer of its own, so k models take k times the cells,
  * where putting all their predictions into one key would take 2^k times. */
 typedef struct Layer {
+    Arena *arena; /* its own, so that each layer may have a thread */
     const Design *design;
     Interner spellings[EH_MOST_DIMENSIONS]; /* see eh_spelling_key */
     Cells cells;                            /* a combination may stand more than once */
@@ -40,7 +41,7 @@ void eh_tally_merge(Tally *tally, Span saved);
 /* To add cells to a layer, make room for them, take its codes for their spellings, and append. */
 
 /* Makes room for `more` cells, first adding up equal ones if there are many. */
-void eh_layer_make_room(Tally *tally, Layer *layer, size_t more);
+void eh_layer_make_room(Layer *layer, size_t more);
 
 /* The layer's code for each of a dimension's spellings. Fails if it now has too many. The arena
  * owns the result. */

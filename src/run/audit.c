@@ -62,14 +62,33 @@ static void judge_rivals(Arena *arena, const Assessment *const *all, size_t coun
     eh_judge(arena, all[0], policy, part);
 }
 
+/* The cubes to assess, each of which may have a thread. */
+typedef struct Assessing {
+    const Cube **cubes;
+    const Assessment **results;
+    Dataset *dataset;
+    GivenOptions options;
+} Assessing;
+
+static void assess_cubes(void *context, Arena *scratch, size_t from, size_t to) {
+    const Assessing *work = context;
+    (void)scratch;
+    for (size_t i = from; i < to; i++)
+        work->results[i] =
+            eh_assess(work->cubes[i]->arena, work->cubes[i], work->dataset, work->options);
+}
+
 Audited eh_conclude(Arena *arena, const Settings *settings, Dataset *dataset, const Tally *tally,
                     const Population *population, Policy policy) {
     size_t count = tally->layer_count;
     const Assessment **all = EH_NEW(arena, const Assessment *, count);
-    for (size_t i = 0; i < count; i++) {
-        const Cube *cube = eh_cube(arena, &tally->layers[i], population, dataset->inputs[0].name);
-        all[i] = eh_assess(arena, cube, dataset, settings->of_audit);
-    }
+    const Cube **cubes = EH_NEW(arena, const Cube *, count);
+    for (size_t i = 0; i < count; i++)
+        cubes[i] = eh_cube(eh_arena(arena), &tally->layers[i], population, dataset->inputs[0].name);
+    eh_parallel_for(
+        settings->reading.machine, count, 1, assess_cubes,
+        &(Assessing){
+            .cubes = cubes, .results = all, .dataset = dataset, .options = settings->of_audit});
 
     if (count > 1)
         judge_rivals(arena, all, count, policy);

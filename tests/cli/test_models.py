@@ -260,3 +260,8 @@ def test_each_score_has_the_cuts_of_its_own_audit():
     together = report(f"{JOB} --prediction a --score x --score w {options}")["thresholds"]
     alone = [report(f"{JOB} --score {score} {options}")["thresholds"][0] for score in "xw"]
     assert_close(together, alone)
+
+
+def test_any_number_of_threads_gives_the_same_models():
+    line = f"{JOB} --prediction a --score x --score w --prediction-cut '>1'"
+    assert_close(report(f"{line} --threads 4"), report(f"{line} --threads 1"))
