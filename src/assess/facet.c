@@ -2,6 +2,7 @@
 #include "assess/analysis.h"
 
 #include "base/words.h"
+#include "cube/favourable.h"
 
 /* A cross past either limit is measured as a whole. A single column is refused past the second. */
 static const double MOST_CROSS_GROUPS = 1e5;
@@ -10,13 +11,8 @@ static const double MATRIX_CELLS_PER_ENTRY = 16;
 
 Outcome eh_outcome_of(const Analysis *analysis, Decider decider, size_t cell) {
     Role role = decider == BY_MODEL ? PREDICTION : LABEL;
-    const Variable *variable = eh_variable_of(analysis->cube, role);
-    uint32_t category = eh_category_of(analysis->cube, role, cell);
-    if (!variable || category == variable->count)
-        return UNRECORDED;
-
-    bool is_named = variable->categories[category].is_positive;
-    return is_named != analysis->audit->is_adverse ? FAVOURABLE : UNFAVOURABLE;
+    return eh_category_outcome(eh_variable_of(analysis->cube, role),
+                               eh_category_of(analysis->cube, role, cell));
 }
 
 bool eh_cell_is_unknown(const Analysis *analysis, const FacetSums *facet, size_t cell) {

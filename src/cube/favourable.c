@@ -51,6 +51,13 @@ void eh_mark_positive_predictions(Variable *prediction) {
     }
 }
 
+Outcome eh_category_outcome(const Variable *variable, uint32_t category) {
+    if (!variable || category == variable->count)
+        return UNRECORDED;
+    bool is_named = variable->categories[category].is_positive;
+    return is_named != variable->options->is_adverse ? FAVOURABLE : UNFAVOURABLE;
+}
+
 static bool is_capital(char c) {
     return c >= 'A' && c <= 'Z';
 }

@@ -2,6 +2,8 @@
  * could not protect. */
 #include "policy/judge.h"
 
+#include "cube/favourable.h"
+
 enum { MOST_NAMED = 100 };
 static const double HALF = 0.5;
 
@@ -34,7 +36,7 @@ static void say_what_is_favourable(Arena *arena, const Assessment *assessment) {
     const Variable *variable = eh_variable_of(assessment->cube, audit->label ? LABEL : PREDICTION);
     Strings values = {0};
     for (uint32_t id = 0; id < variable->count; id++)
-        if (variable->categories[id].is_positive != audit->is_adverse)
+        if (eh_category_outcome(variable, id) == FAVOURABLE)
             eh_strings_add(assessment->scratch, &values, variable->categories[id].name);
 
     if (values.count)

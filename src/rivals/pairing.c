@@ -2,6 +2,7 @@
  * differ are evidence of a difference. The intervals are Wald's, by the delta method. */
 #include "rivals/rivals.h"
 
+#include "cube/favourable.h"
 #include "stats/paired.h"
 
 static const char NO_SHARED_ROWS[] = "too few rows have both predictions";
@@ -11,13 +12,6 @@ typedef struct Crossed {
     Pairs favoured, correct;
     Pairs *groups[EH_MOST_FACETS]; /* whether favoured: per column, per category */
 } Crossed;
-
-static Outcome outcome_of(const Variable *variable, uint32_t category) {
-    if (!variable || category == variable->count)
-        return UNRECORDED;
-    bool is_named = variable->categories[category].is_positive;
-    return is_named != variable->options->is_adverse ? FAVOURABLE : UNFAVOURABLE;
-}
 
 /* What each category of the rival's baseline means, as the first model's own cube reads it. */
 static const Outcome *read_baseline(Arena *arena, const Cube *first, const Cube *rival) {
@@ -32,7 +26,7 @@ static const Outcome *read_baseline(Arena *arena, const Cube *first, const Cube 
             eh_interner_find(&first->layer->spellings[own], eh_interned(spellings, code));
         if (same != EH_NONE)
             outcomes[rival->of_spelling[copy][code]] =
-                outcome_of(first->variables[own], first->of_spelling[own][same]);
+                eh_category_outcome(first->variables[own], first->of_spelling[own][same]);
     }
     outcomes[missing] = UNRECORDED;
     return outcomes;
@@ -46,10 +40,11 @@ static Crossed cross(Arena *arena, const Cube *first, const Cube *cube) {
         crossed.groups[d] = EH_NEW(arena, Pairs, cube->variables[d]->count + 1U);
 
     for (size_t cell = 0; cell < cube->cells.count; cell++) {
-        Outcome label = outcome_of(eh_variable_of(cube, LABEL), eh_category_of(cube, LABEL, cell));
+        Outcome label =
+            eh_category_outcome(eh_variable_of(cube, LABEL), eh_category_of(cube, LABEL, cell));
         Outcome a = baseline[eh_category_of(cube, BASELINE, cell)];
-        Outcome b =
-            outcome_of(eh_variable_of(cube, PREDICTION), eh_category_of(cube, PREDICTION, cell));
+        Outcome b = eh_category_outcome(eh_variable_of(cube, PREDICTION),
+                                        eh_category_of(cube, PREDICTION, cell));
         if (cube->exclusions[cell] != USED || a == UNRECORDED || b == UNRECORDED)
             continue;
 
