@@ -42,8 +42,7 @@ static const Thresholds *find_all_cuts(Arena *arena, const Assessment *const *al
     for (size_t i = count; i--;) {
         if (!eh_has_role(all[i]->cube->design, SCORE))
             continue;
-        Thresholds *cuts = EH_NEW(arena, Thresholds, 1);
-        *cuts = *eh_find_cuts(arena, all[i], policy);
+        Thresholds *cuts = eh_find_cuts(arena, all[i], policy);
         cuts->next = first;
         first = cuts;
     }

@@ -191,7 +191,7 @@ static const Cut *current_cut(const Design *design) {
     return is_the_score && prediction->cut.edge_count == 1 ? &prediction->cut : NULL;
 }
 
-const Thresholds *eh_find_cuts(Arena *arena, const Assessment *assessment, Policy policy) {
+Thresholds *eh_find_cuts(Arena *arena, const Assessment *assessment, Policy policy) {
     const Design *design = assessment->cube->design;
     const Cut *current = current_cut(design);
     Sweep sweep = eh_sweep(eh_arena(arena), assessment, !current || current->named_side == 1);

@@ -5,4 +5,4 @@
 
 /* The curve of the assessment's score, and the cuts to suggest under the policy, which is not yet
  * bound. The arena owns the result. */
-const struct Thresholds *eh_find_cuts(Arena *arena, const Assessment *assessment, Policy policy);
+struct Thresholds *eh_find_cuts(Arena *arena, const Assessment *assessment, Policy policy);
